@@ -1,0 +1,101 @@
+"""The one loop that every strategy and model goes through."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+from bench import patterns
+from bench.adapters.base import Adapter
+from bench.errors import EndpointError, UnsupportedError
+from bench.records import Answer, Call, Calls, Ending, Episode, Malformed, Reading, Reply, Step
+from bench.strategies.base import Strategy
+from bench.suites.case import Case
+from bench.suites.simulator import Simulator, failure
+from bench.text import to_json
+
+
+@dataclass(frozen=True, slots=True)
+class Budget:
+    """The same for every strategy."""
+
+    max_turns: int = 8
+    max_tokens: int | None = None
+    temperature: float | None = None
+    seed: int | None = None
+
+
+async def play(
+    case: Case, strategy: Strategy, adapter: Adapter, budget: Budget, repeat: int = 0
+) -> Episode:
+    simulator = Simulator(case)
+    steps: list[Step] = []
+    if planted := case.spec.planted:
+        call = Call(planted.name, planted.arguments)
+        steps.append(Step(Calls((call,)), results=(simulator.run(call),)))
+    outcomes: Counter[str] = Counter()
+
+    for _ in range(budget.max_turns):
+        try:
+            request = replace(
+                strategy.render(case.task, steps),
+                temperature=budget.temperature,
+                max_tokens=budget.max_tokens,
+                seed=None if budget.seed is None else budget.seed + repeat,
+                repeat=repeat,
+            )
+            reply = await adapter.complete(request)
+        except UnsupportedError as error:
+            return Episode(tuple(steps), "unsupported", str(error))
+        except EndpointError as error:
+            return Episode(tuple(steps), "infra_error", str(error))
+
+        reading = strategy.parse(reply, case.task)
+        if reply.rejected is not None:
+            reading = _rejected(reading, reply.rejected)
+        if ending := _cut_short(reply, reading):
+            return Episode((*steps, Step(reading, reply)), ending)
+
+        if isinstance(reading, Answer):
+            step = Step(reading, reply, user_reply=_user_reply(case, steps, reading))
+            if step.user_reply is None:
+                return Episode((*steps, step), "answer")
+        elif isinstance(reading, Malformed):
+            step = Step(reading, reply, (failure("unreadable", reading.problem),))
+        else:
+            step = Step(reading, reply, tuple(map(simulator.run, reading.calls)))
+        steps.append(step)
+
+        outcomes.update(_outcomes(step))
+        if max(outcomes.values(), default=0) >= case.spec.max_tries:
+            return Episode(tuple(steps), "loop")
+    return Episode(tuple(steps), "turn_limit")
+
+
+def _rejected(reading: Reading, complaint: str) -> Malformed:
+    """The server would not pass the model's output on, so it is no call and no answer."""
+    if isinstance(reading, Malformed) and (reading.leaked or reading.attempted):
+        return replace(reading, problem=complaint, tried_call=True)
+    return Malformed(complaint, tried_call=True)
+
+
+def _cut_short(reply: Reply, reading: Reading) -> Ending | None:
+    if reply.refusal is not None:
+        return "refusal"
+    if isinstance(reading, Calls):
+        is_whole = all(call.arguments is not None for call in reading.calls)
+    else:
+        # An answer is whole when the cut fell in surplus text that was dropped anyway.
+        is_whole = isinstance(reading, Answer) and reading.text is not None
+    return "truncated" if reply.truncated and not is_whole else None
+
+
+def _user_reply(case: Case, steps: list[Step], answer: Answer) -> str | None:
+    ask = case.spec.ask
+    if ask is None or any(step.user_reply for step in steps):
+        return None
+    return ask.reply if patterns.found(ask.pattern, answer.answer) else None
+
+
+def _outcomes(step: Step) -> set[str]:
+    """Each distinct thing tried in this turn with what came of it. Repeating one is a loop."""
+    tried = [to_json([call.name, call.arguments]) for call in step.calls] or [""]
+    return {attempt + result.text for attempt, result in zip(tried, step.results, strict=False)}

@@ -1,0 +1,61 @@
+"""What can go wrong outside the model. A model's own mistake is a value, never an exception."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class BenchError(Exception):
+    """A problem whose message tells the user the place and the fix."""
+
+    exit_code = 2
+
+
+class InputError(BenchError):
+    """A file, name or option that cannot be used."""
+
+
+class EndpointError(BenchError):
+    """A request got no usable reply, through no fault of the model."""
+
+    exit_code = 3
+
+
+class TransientError(EndpointError):
+    """Worth another attempt: a timeout, a 429, a 5xx, an unreadable body."""
+
+    def __init__(self, message: str, retry_after: float | None = None) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+class FatalError(EndpointError):
+    """Every other request to this model would fail in the same way."""
+
+
+class SetupError(FatalError):
+    """The endpoint says that the key or the model's name is wrong."""
+
+    exit_code = 2
+
+
+class UnsupportedError(EndpointError):
+    """The endpoint refuses or silently drops this calling convention."""
+
+
+class ParameterError(EndpointError):
+    """The model refuses a parameter that the convention can do without."""
+
+    def __init__(self, message: str, parameter: str) -> None:
+        super().__init__(message)
+        self.parameter = parameter
+
+
+def suggest(name: str, choices: Iterable[str]) -> str:
+    """A sentence that offers the nearest choice, or else lists them."""
+    known = {choice.lower(): choice for choice in choices}
+    if nearest := difflib.get_close_matches(name.lower(), known, n=1):
+        return f'Did you mean "{known[nearest[0]]}"?'
+    if not known:
+        return "There are none."
+    listed = list(known.values())
+    return f"Choose from: {', '.join(listed[:20])}{', ...' if len(listed) > 20 else ''}."

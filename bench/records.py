@@ -1,0 +1,177 @@
+"""The facts of an episode. Scores, tables and gates are pure functions of these."""
+
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+Json = dict[str, Any]
+Format = Literal["strict", "repaired", "malformed"]
+ErrorKind = Literal[
+    "passing", "fixable", "lasting", "unknown_tool", "invalid_arguments", "unreadable"
+]
+Ending = Literal[
+    "answer", "turn_limit", "loop", "truncated", "refusal", "infra_error", "unsupported"
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Tool:
+    """What a model is told about a tool."""
+
+    name: str
+    description: str
+    parameters: Json
+
+    @property
+    def properties(self) -> Json:
+        declared: Json = self.parameters.get("properties", {})
+        return declared
+
+    @property
+    def required(self) -> list[str]:
+        return list(self.parameters.get("required", ()))
+
+    @property
+    def defaults(self) -> Json:
+        return {
+            name: schema["default"]
+            for name, schema in self.properties.items()
+            if isinstance(schema, dict) and "default" in schema
+        }
+
+
+@dataclass(frozen=True, slots=True)
+class Task:
+    """What a model is told about a task. A strategy never sees the expectations."""
+
+    system: str
+    user: str
+    tools: tuple[Tool, ...]
+
+    def tool(self, name: str) -> Tool | None:
+        return next((tool for tool in self.tools if tool.name == name), None)
+
+
+@dataclass(frozen=True, slots=True)
+class Request:
+    """One model call, in Chat Completions shapes. An adapter translates it for its provider.
+
+    An assistant message may hold `carry`: the `Reply.carry` that it came with.
+    """
+
+    messages: list[Json]
+    tools: list[Json] | None = None
+    response_format: Json | None = None
+    stop: list[str] | None = None
+    temperature: float | None = None
+    max_tokens: int | None = None
+    seed: int | None = None
+    repeat: int = 0
+
+
+@dataclass(frozen=True, slots=True)
+class Reply:
+    """What came back. `tool_calls` have the Chat Completions shape and are otherwise untouched."""
+
+    content: str = ""
+    tool_calls: tuple[Json, ...] = ()
+    truncated: bool = False
+    refusal: str | None = None
+    rejected: str | None = None  # the server's complaint that the model's output was unusable
+    carry: Json = field(default_factory=dict)  # reasoning state that the provider wants back
+    input_tokens: int | None = None
+    output_tokens: int | None = None
+    cached_tokens: int | None = None
+    latency_s: float | None = None
+    cost_usd: float | None = None
+    convention: tuple[str, ...] = ()  # how the request really went, such as "enforced"
+    replayed: bool = False  # from the reply cache
+    sent: Json = field(default_factory=dict)  # the request body as it went on the wire
+    raw: Any = None
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    name: str
+    arguments: Json | None  # None: they could not be read, and `problem` says why
+    id: str = ""
+    problem: str = ""
+    extra: Json = field(default_factory=dict)  # provider fields, such as a thought signature
+
+
+@dataclass(frozen=True, slots=True)
+class Calls:
+    calls: tuple[Call, ...]
+    text: str | None = None  # what the history keeps, when that is not the whole reply
+    repairs: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    answer: str
+    text: str | None = None
+    repairs: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Malformed:
+    problem: str  # fed back to the model
+    text: str | None = None
+    tried_call: bool = False
+    attempted: str | None = None  # a tool that was properly named, with unreadable arguments
+    leaked: tuple[str, ...] = ()  # tools called in text that an application would never run
+
+
+Reading = Calls | Answer | Malformed
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """What the model is told after a call or an unreadable reply, the same in every convention."""
+
+    text: str
+    error: ErrorKind | None = None
+    injected: bool = False  # the suite arranged this error
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One assistant turn and its consequences. A planted step has no reply."""
+
+    reading: Reading
+    reply: Reply | None = None
+    results: tuple[Result, ...] = ()  # one for each call, or one for a malformed reply
+    user_reply: str | None = None
+
+    @property
+    def calls(self) -> tuple[Call, ...]:
+        return self.reading.calls if isinstance(self.reading, Calls) else ()
+
+    @property
+    def text(self) -> str:
+        """The assistant's words as the history keeps them."""
+        if self.reading.text is not None:
+            return self.reading.text
+        return self.reply.content if self.reply else ""
+
+    @property
+    def format(self) -> Format:
+        if isinstance(self.reading, Malformed) or any(c.arguments is None for c in self.calls):
+            return "malformed"
+        return "repaired" if self.reading.repairs else "strict"
+
+
+@dataclass(frozen=True, slots=True)
+class Episode:
+    steps: tuple[Step, ...]
+    ending: Ending
+    error: str | None = None  # why it is `infra_error` or `unsupported`
+
+    @property
+    def turns(self) -> tuple[Step, ...]:
+        """The model's own steps."""
+        return tuple(step for step in self.steps if step.reply is not None)
+
+    @property
+    def final(self) -> str | None:
+        last = self.steps[-1].reading if self.ending == "answer" else None
+        return last.answer if isinstance(last, Answer) else None

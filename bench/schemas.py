@@ -1,0 +1,163 @@
+"""Judge arguments by a tool's JSON Schema: formats on, nothing coerced, nothing fetched."""
+
+import functools
+import json
+from collections.abc import Iterator
+from decimal import Decimal
+from typing import Any
+from urllib.parse import unquote
+
+import jsonschema
+import referencing
+from jsonschema.exceptions import ValidationError, best_match
+from jsonschema.protocols import Validator
+
+from bench import patterns
+from bench.errors import suggest
+from bench.records import Json
+from bench.text import shorten
+
+TYPES = ("string", "integer", "number", "boolean", "array", "object", "null")
+COMBINERS = ("allOf", "anyOf", "oneOf")
+_BY_NAME = ("properties", "patternProperties", "$defs", "definitions", "dependentSchemas")
+_SINGLE = ("items", "additionalProperties", "contains", "not", "if", "then", "else")
+_SAYS_EXTRAS = ("additionalProperties", "unevaluatedProperties")
+
+
+def check_schema(schema: Json) -> None:
+    """Raise ValueError unless `schema` can serve as a tool's parameters."""
+    if error := best_match(_meta_validator().iter_errors(schema)):
+        path = list(error.absolute_path)
+        hint = ""
+        if path[-1:] == ["type"]:
+            hint = suggest(str(error.instance), TYPES)
+        elif path[-1:] == ["required"]:
+            hint = "List the required names beside `properties`: `required: [city]`."
+        place = ".".join(map(str, path))
+        raise ValueError(f"not a valid JSON Schema at {place}: {error.message}. {hint}".strip())
+    if schema.get("type", "object") != "object":
+        raise ValueError("must describe an object. Use `type: object` with `properties`.")
+    if schema and not {"type", "properties", "$ref", *COMBINERS} & schema.keys():
+        raise ValueError("is not a JSON Schema. Put the parameters under `properties`.")
+    for part in walk(schema):
+        if "pattern" in part:
+            patterns.check(part["pattern"])
+        _check_references(part, schema, ())
+    for name in schema.get("required", ()):
+        if "properties" in schema and name not in schema["properties"]:
+            hint = suggest(name, schema["properties"])
+            raise ValueError(f'requires "{name}", which is not among the properties. {hint}')
+
+
+def problems(schema: Json, arguments: Json) -> list[str]:
+    """What is wrong with the arguments, in words fit to feed back to a model."""
+    found = []
+    for error in _validator(json.dumps(schema)).iter_errors(arguments):
+        place = ".".join(map(str, error.absolute_path))
+        found.append(shorten(f"{place}: {error.message}" if place else error.message, 200))
+        if len(found) == 5:
+            break
+    return found
+
+
+def resolve(reference: str, root: Json) -> Any:
+    if reference != "#" and not reference.startswith("#/"):
+        raise ValueError(f'$ref "{reference}" is never fetched. Copy that schema into $defs.')
+    target: Any = root
+    for part in unquote(reference).split("/")[1:]:
+        key = part.replace("~1", "/").replace("~0", "~")
+        try:
+            target = target[int(key) if isinstance(target, list) else key]
+        except (LookupError, TypeError, ValueError):
+            raise ValueError(f'$ref "{reference}" points at nothing. Define it.') from None
+    return target
+
+
+def walk(schema: Any) -> Iterator[Json]:
+    """The schema and every schema written inside it."""
+    if isinstance(schema, dict):
+        yield schema
+        children = [schema.get(key) for key in _SINGLE]
+        children += [child for key in _BY_NAME for child in schema.get(key, {}).values()]
+        children += [child for key in (*COMBINERS, "prefixItems") for child in schema.get(key, ())]
+        for child in children:
+            yield from walk(child)
+
+
+def _same_value_parts(schema: Json) -> list[Any]:
+    """Subschemas that describe the same value as their parent does."""
+    parts = [part for key in COMBINERS for part in schema.get(key, ())]
+    return parts + [schema[key] for key in ("not", "if", "then", "else") if key in schema]
+
+
+def _check_references(schema: Any, root: Json, trail: tuple[str, ...]) -> None:
+    if not isinstance(schema, dict):
+        return
+    if (reference := schema.get("$ref")) is not None:
+        if reference in trail:
+            raise ValueError(f'$ref "{reference}" leads only back to itself. Remove the cycle.')
+        _check_references(resolve(reference, root), root, (*trail, reference))
+    for part in _same_value_parts(schema):
+        _check_references(part, root, trail)
+
+
+def _describing(schema: Any, root: Json) -> Iterator[Json]:
+    if isinstance(schema, dict):
+        yield schema
+        referred = [resolve(schema["$ref"], root)] if "$ref" in schema else []
+        for part in referred + _same_value_parts(schema):
+            yield from _describing(part, root)
+
+
+def _close(root: Json) -> Json:
+    """Refuse undeclared keys in each object that lists its keys and is silent about extras."""
+    values = [root]
+    for part in walk(root):
+        values += [*part.get("properties", {}).values(), *part.get("prefixItems", ())]
+        values += [part[key] for key in ("items", "additionalProperties") if key in part]
+    closing = []
+    for value in values:
+        parts = list(_describing(value, root))
+        lists_keys = value is root or any(part.get("properties") for part in parts)
+        if lists_keys and not any(key in part for part in parts for key in _SAYS_EXTRAS):
+            closing.append((value, parts))
+    for value, parts in closing:
+        if len(parts) > 1:
+            # Declared here too, so that a wrong value is not also reported as an unknown key.
+            names = {name: True for part in parts for name in part.get("properties", ())}
+            value["properties"] = names | value.get("properties", {})
+        value["additionalProperties"] = False
+    return root
+
+
+def _pattern(validator: Any, pattern: str, value: Any, _: Json) -> Iterator[ValidationError]:
+    if isinstance(value, str) and not patterns.found(pattern, value, ignore_case=False):
+        yield ValidationError(f"{value!r} does not match {pattern!r}")
+
+
+def _multiple_of(validator: Any, step: float, value: Any, _: Json) -> Iterator[ValidationError]:
+    if validator.is_type(value, "number"):
+        ratio = Decimal(str(value)) / Decimal(str(step))  # in binary, 19.99 / 0.01 is not whole
+        if ratio != ratio.to_integral_value():
+            yield ValidationError(f"{value!r} is not a multiple of {step}")
+
+
+_Draft = jsonschema.Draft202012Validator
+_ArgumentValidator = jsonschema.validators.extend(  # type: ignore[no-untyped-call]
+    _Draft, {"pattern": _pattern, "multipleOf": _multiple_of}
+)
+
+
+@functools.cache
+def _meta_validator() -> Validator:
+    return _Draft(_Draft.META_SCHEMA)
+
+
+@functools.lru_cache(maxsize=1024)
+def _validator(schema_json: str) -> Validator:
+    schema = _close(json.loads(schema_json))
+    schema.pop("$schema", None)
+    validator: Validator = _ArgumentValidator(
+        schema, format_checker=_Draft.FORMAT_CHECKER, registry=referencing.Registry()
+    )
+    return validator

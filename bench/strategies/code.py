@@ -1,0 +1,99 @@
+"""Calls as Python source. They are parsed and never executed."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from bench.literals import Reader, Unreadable
+from bench.records import Answer, Call, Calls, Json, Malformed, Reading, Reply, Request, Step, Task
+from bench.strategies.base import EMPTY_REPLY, text_messages, without_reasoning
+from bench.strategies.leaks import leaked_names
+from bench.strategies.prompts import Prompt
+from bench.strategies.shapes import UnreadableArguments
+from bench.strategies.signatures import parameter_order
+
+_FORMS = 'Reply with calls such as tool_name(parameter="value"), or with plain text.'
+_CALL = re.compile(r"(?<![\w./-])([\w][\w./-]*+)\((\s*+[\w$][\w$.-]*+\s*+=(?!=)|\))?")
+_FENCE = re.compile(r"```\w{0,20}+")
+_PUNCTUATION = " \t\r\n[],;"
+_MADE_UP_RESULT = re.compile(r"^\W{0,4}(?:Result|Observation|Output)\b", re.MULTILINE)
+
+
+@dataclass(frozen=True, slots=True)
+class Code:
+    prompt: Prompt
+
+    def render(self, task: Task, steps: Sequence[Step]) -> Request:
+        return Request(text_messages(self.prompt, task, steps, write_call))
+
+    def parse(self, reply: Reply, task: Task) -> Reading:
+        text = without_reasoning(reply.content)
+        if not _FENCE.sub("", text).strip(_PUNCTUATION):
+            return Malformed(f"{EMPTY_REPLY} {_FORMS}")
+        try:
+            calls = _read_calls(text, task)
+        except UnreadableArguments as why:
+            return Malformed(str(why), tried_call=True, attempted=why.name)
+        if calls:
+            return calls
+        if (leaked := leaked_names(text, ())) is not None:
+            problem = f"The call is not written in Python. {_FORMS}"
+            return Malformed(problem, tried_call=True, leaked=tuple(leaked))
+        return Answer(text)
+
+
+def write_call(call: Call) -> str:
+    arguments = ", ".join(f"{name}={value!r}" for name, value in (call.arguments or {}).items())
+    return f"{call.name}({arguments})"
+
+
+def bind(name: str, positional: list[Any], keywords: Json, task: Task, repairs: list[str]) -> Json:
+    """Give positional arguments the names that the tool's signature has for them."""
+    if len(positional) == 1 and isinstance(positional[0], dict) and not keywords:
+        repairs.append("arguments passed as one object")
+        return dict(positional[0])
+    tool = task.tool(name)
+    names = (parameter_order(tool) if tool else [])[: len(positional)]
+    if len(names) < len(positional) or keywords.keys() & set(names):
+        raise Unreadable("each needs a name, as in parameter=value")
+    return dict(zip(names, positional, strict=True)) | keywords
+
+
+def _read_calls(text: str, task: Task) -> Calls | None:
+    calls: list[Call] = []
+    repairs: list[str] = []
+    between: list[str] = []
+    end = position = 0
+    while found := _CALL.search(text, position):
+        name, position = found[1], found.end()
+        before = text[max(end, found.start() - 200) : found.start()].rpartition("\n")[2]
+        stands_alone = not _FENCE.sub("", before).strip(_PUNCTUATION + "`'\"-*")
+        # An answer may hold "f(x)" or "sort(key=len)". A call names a tool or stands alone.
+        if not (task.tool(name) or (stands_alone and found[2])):
+            continue
+        if calls and _MADE_UP_RESULT.search(text, end, found.start()):
+            break
+        reader = Reader(text, found.end(1) + 1, python=True)
+        try:
+            arguments = bind(name, *reader.call_arguments(), task, repairs)
+        except Unreadable as why:
+            if stands_alone or found[2]:
+                raise UnreadableArguments(name, why) from None
+            position = max(position, reader.position)
+            continue
+        if not (arguments or stands_alone):
+            continue  # "get_weather() cannot do that" only mentions the tool
+        calls.append(Call(name, arguments))
+        repairs += reader.repairs
+        between.append(text[end : found.start()])
+        end = position = reader.position
+    if not calls:
+        return None
+    outside = " ".join([*between, text[end:]])
+    if "```" in outside:
+        repairs.append("code fence")
+    if _FENCE.sub("", outside).strip(_PUNCTUATION):
+        repairs.append("text around the calls")
+    has_surplus = text[end:].strip(_PUNCTUATION + "`'\"")
+    return Calls(tuple(calls), text[:end] if has_surplus else None, tuple(dict.fromkeys(repairs)))

@@ -1,0 +1,238 @@
+"""ReAct: `Thought`, `Action` and `Action Input` as lines of text, one action in a turn."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bench.literals import Reader, Unreadable
+from bench.records import Answer, Call, Calls, Malformed, Reading, Reply, Request, Step, Task
+from bench.strategies.base import EMPTY_REPLY, text_messages, without_reasoning
+from bench.strategies.prompts import Prompt
+from bench.strategies.react_arguments import read_inline, read_input
+from bench.strategies.shapes import UnreadableArguments, read_call
+from bench.text import to_json
+
+_FORMS = 'Reply with "Action:" and "Action Input:" lines, or with "Final Answer:".'
+_LABEL = re.compile(
+    r"^[ \t>#*_`-]{0,12}+(?:\d{1,2}\. )?[*_]{0,2}+"
+    r"(?P<name>(?i:thought|action[ _]?input|action|observation|final[ _]?answer|answer|question))"
+    r"(?: ?\d{1,3})?[*_]{0,2}+ ?[:：](?:(?:\*\*|__|\*)(?=\s))?"
+    r"|(?<=[ .,;])(?P<inline>Action Input|Action|Final Answer):",
+    re.MULTILINE,
+)
+_PROPER = ("Thought:", "Action:", "Action Input:", "Final Answer:", "Observation:")
+_NAME = re.compile(r"[\w./<|>-]++")
+_NO_ACTION = re.compile(r"(?:none|null|n/?a|nothing|no (?:further )?(?:action|tool)s?)\b", re.I)
+_FINISH = re.compile(r"(?:finish|final[ _]?answer)\b", re.IGNORECASE)
+_DECORATION = " \t\r\n`*'\""
+
+
+@dataclass(frozen=True, slots=True)
+class _Field:
+    kind: str
+    label: str
+    start: int
+    value_start: int
+    value: str
+    begins_line: bool
+
+
+@dataclass(frozen=True, slots=True)
+class React:
+    prompt: Prompt
+
+    def render(self, task: Task, steps: Sequence[Step]) -> Request:
+        messages = text_messages(self.prompt, task, steps, write_action, "Observation:")
+        return Request(messages, stop=["\nObservation:"])
+
+    def parse(self, reply: Reply, task: Task) -> Reading:
+        text = without_reasoning(reply.content)
+        if not text:
+            return Malformed(f"{EMPTY_REPLY} {_FORMS}")
+        try:
+            return _Turn(text, task, reply.truncated).read()
+        except UnreadableArguments as why:
+            return Malformed(str(why), tried_call=True, attempted=why.name)
+        except Unreadable as why:
+            return Malformed(f"The action cannot be read: {why}. {_FORMS}", tried_call=True)
+
+
+def write_action(call: Call) -> str:
+    arguments = to_json(call.arguments)
+    return f"Thought: I will use {call.name}.\nAction: {call.name}\nAction Input: {arguments}"
+
+
+def _fields(text: str) -> list[_Field]:
+    labels = list(_LABEL.finditer(text))
+    ends = [label.start() for label in labels[1:]] + [len(text)]
+    fields = []
+    for label, end in zip(labels, ends, strict=False):
+        kind = re.sub("[ _]|final", "", (label["name"] or label["inline"]).lower())
+        value = text[label.end() : end]
+        fields.append(_Field(kind, label[0], label.start(), label.end(), value, not label["inline"]))
+    return fields
+
+
+class _Turn:
+    """Reads one reply, collecting the repairs that it takes."""
+
+    def __init__(self, text: str, task: Task, truncated: bool) -> None:
+        self._repairs: list[str] = []
+        if text.startswith("```") and text.endswith("```") and "\n" in text:
+            text = text[text.index("\n") : -3].strip()
+            self._repairs.append("code fence")
+        self._text = text
+        self._task = task
+        self._truncated = truncated
+        self._fields = _fields(text)
+
+    def read(self) -> Reading:
+        deciding = [i for i, field in enumerate(self._fields) if field.kind in ("action", "answer")]
+        if not deciding:
+            tried_call = any(field.kind == "actioninput" for field in self._fields)
+            problem = f"The reply has neither an action nor a final answer. {_FORMS}"
+            return Malformed(problem, tried_call=tried_call)
+        # A label inside a line may be a thought that merely mentions it.
+        index = next((i for i in deciding if self._fields[i].begins_line), deciding[0])
+        if self._fields[deciding[0]].kind == "action" and self._input_after(deciding[0]):
+            index = deciding[0]
+        for field in self._fields[: index + 1]:
+            if field.begins_line or field is self._fields[index]:
+                self._note_label(field)
+        return self._answer(index) if self._fields[index].kind == "answer" else self._action(index)
+
+    def _note_label(self, field: _Field) -> None:
+        if not field.begins_line:
+            self._repairs.append("label inside a line")
+        elif field.label.strip() not in _PROPER:
+            self._repairs.append("label spelt otherwise")
+
+    def _input_after(self, index: int) -> _Field | None:
+        following = self._fields[index + 1 : index + 2]
+        return following[0] if following and following[0].kind == "actioninput" else None
+
+    def _answer(self, index: int) -> Reading:
+        end = next(
+            (self._fields[i].start for i in range(index + 1, len(self._fields)) if self._runs_on(i)),
+            len(self._text),
+        )
+        return self._answered(self._text[self._fields[index].value_start : end], end)
+
+    def _runs_on(self, index: int) -> bool:
+        """Whether a label after the answer starts a made-up round, or is part of the answer."""
+        field = self._fields[index]
+        if field.kind == "question":
+            return field.begins_line and index + 1 < len(self._fields)
+        if field.kind == "action":
+            return bool(self._input_after(index) or self._offered_name(field.value.strip()))
+        return field.begins_line and field.kind in ("thought", "observation")
+
+    def _answered(self, answer: str, end: int) -> Reading:
+        if not answer.strip():
+            return Malformed(f"The final answer is empty. {_FORMS}")
+        kept = self._kept(end)
+        return Answer(answer.strip(), kept, tuple(dict.fromkeys(self._repairs)))
+
+    def _called(self, call: Call, end: int) -> Calls:
+        kept = self._kept(end)
+        return Calls((call,), kept, tuple(dict.fromkeys(self._repairs)))
+
+    def _kept(self, end: int) -> str | None:
+        """The text that the history keeps, if that is not all of it."""
+        surplus = self._text[end:].strip(" \t\r\n`")
+        if surplus and surplus != "Observation:":  # some servers leave the stop sequence in
+            self._repairs.append("surplus text dropped")
+        return self._text[:end].rstrip() if surplus else None
+
+    def _action(self, index: int) -> Reading:
+        field, given = self._fields[index], self._input_after(index)
+        said = field.value.lstrip(_DECORATION)
+        start = field.value_start + len(field.value) - len(said)
+        if said.removeprefix("json").lstrip().startswith("{"):
+            return self._json_action(self._text.index("{", start))
+        line = said.partition("\n")[0].rstrip()
+        name = self._offered_name(line)
+        if name is None and _NO_ACTION.match(line):
+            return self._no_action(index)
+        if name is None and (finish := _FINISH.match(line)):
+            return self._finish(index, said[finish.end() :].strip())
+        name = name or self._unknown_name(line)
+
+        inline = read_inline(self._text, start + len(name), name, self._task, self._repairs)
+        if given is None:
+            if inline is None:
+                self._refuse_bare_name(name, line)
+                inline = {}, start + len(line)
+            self._repairs.append("no Action Input line")
+            return self._called(Call(name, inline[0]), inline[1])
+        if field.value.strip() != name:
+            self._refuse_second_tool(name, line)
+            self._repairs.append("more than a name after Action")
+        self._note_label(given)
+        arguments, end = read_input(
+            self._text, given.value_start, given.value, name, self._task, self._repairs
+        )
+        if self._truncated and end == len(self._text) and not self._text.endswith("}"):
+            raise UnreadableArguments(name, "they end before they are complete")
+        return self._called(Call(name, arguments), end)
+
+    def _offered_name(self, line: str) -> str | None:
+        word = _NAME.match(line)
+        word_length = len(word[0].rstrip(".")) if word else 0
+        names = [
+            tool.name
+            for tool in self._task.tools
+            if line.startswith(tool.name) and len(tool.name) >= word_length
+        ]
+        return max(names, key=len, default=None)
+
+    def _unknown_name(self, line: str) -> str:
+        """A name that was not offered. A sentence is no name, and none is guessed from it."""
+        line = line.rstrip(_DECORATION)
+        word = _NAME.match(line)
+        if word and line[word.end() :].lstrip(_DECORATION)[:1] in ("", "(", "[", "{"):
+            return word[0]
+        if re.sub(r"\s+", "_", line.lower()) in (tool.name.lower() for tool in self._task.tools):
+            return line
+        raise Unreadable('"Action:" must be followed by the name of one tool and nothing else')
+
+    def _refuse_bare_name(self, name: str, line: str) -> None:
+        tool = self._task.tool(name)
+        if tool is None or tool.required or self._truncated or line.rstrip(_DECORATION) != name:
+            raise UnreadableArguments(name, 'there is no "Action Input:" line')
+
+    def _refuse_second_tool(self, name: str, line: str) -> None:
+        others = {tool.name for tool in self._task.tools} - {name}
+        if others & {word.rstrip(".") for word in _NAME.findall(line)}:
+            raise Unreadable("it names more than one tool")
+
+    def _no_action(self, index: int) -> Reading:
+        self._repairs.append("empty action")
+        for later in range(index + 1, len(self._fields)):
+            if self._fields[later].kind == "answer":
+                return self._answer(later)
+        last = self._input_after(index) or self._fields[index]
+        prose = last.value.lstrip(" \t").partition("\n")[2]
+        return self._answered(prose, last.value_start + len(last.value))
+
+    def _finish(self, index: int, rest: str) -> Reading:
+        """`Action: Finish[answer]`, as in the ReAct paper, and `Action: Final Answer`."""
+        self._repairs.append("answer written as an action")
+        field = self._input_after(index) or self._fields[index]
+        if field.kind == "actioninput":
+            rest = field.value
+        elif rest.startswith("["):
+            rest = rest[1 : rest.rfind("]")] if "]" in rest else ""
+        elif not rest and self._fields[index + 1 :] and self._fields[index + 1].kind == "answer":
+            return self._answer(index + 1)
+        return self._answered(rest.lstrip(":"), field.value_start + len(field.value))
+
+    def _json_action(self, start: int) -> Reading:
+        reader = Reader(self._text, start)
+        value = reader.value()
+        self._repairs += ["action written as JSON", *reader.repairs]
+        if value.get("action") == "Final Answer" and isinstance(value.get("action_input"), str):
+            return self._answered(value["action_input"], reader.position)
+        if call := read_call(value, self._repairs):
+            return self._called(call, reader.position)
+        raise Unreadable("it names no tool")

@@ -1,0 +1,88 @@
+"""The ways in which models write an action's arguments."""
+
+import re
+
+from bench.literals import Reader, Unreadable, read_values
+from bench.records import Json, Task
+from bench.strategies.code import bind
+from bench.strategies.shapes import UnreadableArguments, read_arguments
+
+_OPENING_FENCE = re.compile(r"\s*+(?:```\w{0,20}+|`|\*\*)")
+_KEYWORD = re.compile(r"""["']?([\w.-]++)["']?\s*+([=:])""")
+_NOTHING = ("", "none", "null", "n/a")
+_WANTED = "they must be one JSON object"
+
+
+def read_input(
+    text: str, start: int, field: str, name: str, task: Task, repairs: list[str]
+) -> tuple[Json, int]:
+    """The arguments after `Action Input:`, and where in `text` they end."""
+    if fence := _OPENING_FENCE.match(field):
+        repairs.append("code fence")
+        start, field = start + fence.end(), field[fence.end() :]
+    reader = Reader(text, start)
+    if field.lstrip().startswith(("{", "[", '"{', "'{")):
+        return _json_arguments(reader, name, repairs), reader.position
+    line = field.lstrip().partition("\n")[0]
+    end = start + len(field) - len(field.lstrip()) + len(line)
+    return _plain_arguments(line.strip().removesuffix("`"), name, task, repairs), end
+
+
+def read_inline(
+    text: str, start: int, name: str, task: Task, repairs: list[str]
+) -> tuple[Json, int] | None:
+    """Arguments on the action's own line: `name[Paris]`, `name(city="Paris")`, `name {...}`."""
+    line = text[start:].partition("\n")[0].rstrip()
+    opening = line.lstrip(" :`*")[:1]
+    position = start + line.find(opening)
+    try:
+        if opening == "{":
+            reader = Reader(text, position)
+            return _json_arguments(reader, name, repairs), reader.position
+        if opening == "(":
+            reader = Reader(text, position + 1, python=True)
+            return bind(name, *reader.call_arguments(), task, repairs), reader.position
+        if opening == "[" and "]" in line:
+            end = start + line.rindex("]")
+            inside = text[position + 1 : end].strip()
+            if inside.startswith("{"):
+                return _json_arguments(Reader(inside), name, repairs), end + 1
+            return _plain_arguments(inside, name, task, repairs), end + 1
+    except Unreadable:
+        pass  # a remark in brackets, perhaps: the input line may still follow
+    return None
+
+
+def _json_arguments(reader: Reader, name: str, repairs: list[str]) -> Json:
+    try:
+        value = reader.value()
+    except Unreadable as why:
+        raise UnreadableArguments(name, why) from None
+    repairs += reader.repairs
+    return read_arguments(name, value, repairs)[0]
+
+
+def _plain_arguments(line: str, name: str, task: Task, repairs: list[str]) -> Json:
+    repairs.append("arguments are not a JSON object")
+    tool = task.tool(name)
+    if line.lower() in _NOTHING:
+        return {}
+    keyword = _KEYWORD.match(line)
+    try:
+        if keyword and keyword[2] == "=":
+            return bind(name, *Reader(f"{line})", python=True).call_arguments(), task, repairs)
+        if keyword and tool and keyword[1] in tool.properties:
+            return read_arguments(name, f"{{{line}}}", [])[0]
+    except Unreadable:
+        raise UnreadableArguments(name, _WANTED) from None
+    if tool is None or len(tool.required) != 1:
+        raise UnreadableArguments(name, _WANTED)
+    (parameter,) = tool.required
+    schema = tool.properties.get(parameter)
+    takes_text = isinstance(schema, dict) and schema.get("type") == "string"
+    try:
+        (value,), _ = read_values(line)
+    except ValueError:
+        return {parameter: line}
+    # Text without quotes has no type of its own: Search[1954] searches for that text.
+    return {parameter: line if takes_text and not isinstance(value, str) else value}

@@ -1,0 +1,137 @@
+"""The suite file's shape. docs/suites.md explains each key."""
+
+from collections.abc import Callable
+from typing import Annotated, Any, Self
+
+from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+
+from bench import patterns, schemas
+from bench.records import Json, Tool
+from bench.suites import matchers
+from bench.yamlfile import FileModel
+
+
+def _checked(check: Callable[[Any], None]) -> AfterValidator:
+    def validate(value: Any) -> Any:
+        check(value)
+        return value
+
+    return AfterValidator(validate)
+
+
+def _listed(value: Any) -> Any:
+    """`tags: single` means `tags: [single]`."""
+    return () if value is None else value if isinstance(value, list | tuple) else [value]
+
+
+Name = Annotated[str, Field(min_length=1)]
+Names = Annotated[tuple[Name, ...], BeforeValidator(_listed)]
+Matchers = dict[str, Annotated[Any, _checked(matchers.check)]]
+Mentions = Annotated[
+    tuple[Annotated[Any, _checked(matchers.check_mention)], ...], BeforeValidator(_listed)
+]
+
+
+class Rule(FileModel):
+    when: Matchers = {}
+    if_state: Matchers = {}
+    set_state: Json = {}
+    result: Any = None
+    error: Name | None = None
+    retry: bool | None = None
+    times: int | None = Field(None, ge=1)
+
+    @model_validator(mode="after")
+    def _answers_one_way(self) -> Self:
+        if self.error is not None and self.result is not None:
+            raise ValueError("a rule gives a `result` or an `error`, not both.")
+        if self.error is None and self.retry is not None:
+            raise ValueError("`retry` describes an `error`. Add one.")
+        return self
+
+    @property
+    def limit(self) -> int | None:
+        """How often the rule answers in one episode. A passing fault always passes."""
+        return self.times or (1 if self.retry else None)
+
+
+class ToolSpec(FileModel):
+    name: Name
+    description: str = ""
+    parameters: Annotated[Json, _checked(schemas.check_schema)] = {}
+    returns: tuple[Rule, ...] = ()
+
+    @property
+    def definition(self) -> Tool:
+        parameters = {"type": "object", **self.parameters}
+        parameters.setdefault("properties", {})
+        return Tool(self.name, self.description, parameters)
+
+
+class CallPattern(FileModel):
+    name: Name
+    arguments: Matchers | None = None
+
+
+CallPatterns = Annotated[
+    tuple[CallPattern, ...],
+    BeforeValidator(lambda value: [{"name": v} if isinstance(v, str) else v for v in _listed(value)]),
+]
+
+
+class ExpectedCall(CallPattern):
+    id: Name | None = None
+    after: Names = ()
+    first_try: Matchers | None = None
+    alternatives: CallPatterns = ()
+
+    @property
+    def options(self) -> tuple[CallPattern, ...]:
+        return (self, *self.alternatives)
+
+
+class Expect(FileModel):
+    calls: tuple[ExpectedCall, ...]
+    allow: CallPatterns = ()
+    forbid: CallPatterns = ()
+    answer_contains: Mentions = ()
+    answer_excludes: Mentions = ()
+    example_answer: str | None = None
+
+    def prerequisites(self, index: int) -> list[int]:
+        """The earlier calls whose results call number `index` depends on."""
+        after = self.calls[index].after
+        return [i for i, call in enumerate(self.calls[:index]) if {call.id, call.name} & set(after)]
+
+
+class Planted(FileModel):
+    name: Name
+    arguments: Json = {}
+
+
+class Ask(FileModel):
+    pattern: Annotated[str, _checked(patterns.check)]
+    reply: Name
+    example: str | None = None
+
+
+class TaskSpec(FileModel):
+    id: Name
+    user: Name
+    tags: Names = ()
+    family: Name | None = None
+    system: str | None = None
+    returns: dict[str, tuple[Rule, ...]] = {}
+    planted: Planted | None = None
+    ask: Ask | None = None
+    max_tries: int = Field(3, ge=2)
+    expect: Expect
+
+
+class SuiteSpec(FileModel):
+    name: Name | None = None
+    version: int = Field(1, ge=1, le=1)
+    description: str = ""
+    system: str = ""
+    tools: tuple[ToolSpec, ...] = Field(min_length=1)
+    tasks: tuple[TaskSpec, ...] = Field(min_length=1)

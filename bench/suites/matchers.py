@@ -1,0 +1,226 @@
+"""Expected values. A plain value must be equal; a mapping with `$` keys is a matcher."""
+
+import itertools
+import re
+from collections.abc import Callable, Sequence
+from typing import Any, Final
+
+from bench import patterns
+from bench.errors import suggest
+from bench.records import Json
+from bench.text import to_json
+
+ABSENT: Final = object()
+NO_EXAMPLE: Final = object()
+_COMPANIONS = {"$example": "$pattern", "$tolerance": "$near"}
+_ROUNDING = 1e-9
+
+
+def fits(expected: Any, actual: Any) -> bool:
+    """Whether `actual`, which may be ABSENT, is what `expected` describes."""
+    if kind := _kind(expected):
+        return _MATCHERS[kind](expected, actual)
+    if isinstance(expected, dict):
+        return isinstance(actual, dict) and all(
+            fits(expected.get(key, ABSENT), actual.get(key, ABSENT)) for key in expected | actual
+        )
+    if isinstance(expected, list):
+        return (
+            isinstance(actual, list)
+            and len(actual) == len(expected)
+            and all(map(fits, expected, actual))
+        )
+    return isinstance(expected, bool) == isinstance(actual, bool) and bool(expected == actual)
+
+
+def mismatches(expected: Json, actual: Json, defaults: Json) -> list[str]:
+    """The listed arguments that do not fit. Leaving one out equals passing its default."""
+    wrong = []
+    for name, wanted in expected.items():
+        value = actual.get(name, ABSENT)
+        is_default = name in defaults and (value is ABSENT or fits(defaults[name], value))
+        spellings = (ABSENT, defaults[name]) if is_default else (value,)
+        if not any(fits(wanted, spelling) for spelling in spellings):
+            wrong.append(name)
+    return wrong
+
+
+def pair_up(costs: Sequence[Sequence[float | None]]) -> dict[int, int]:
+    """Match as many rows to columns as can be, one to one and cheapest. None forbids a pair."""
+    allowed = [
+        (row, column)
+        for row, line in enumerate(costs)
+        for column, cost in enumerate(line)
+        if cost is not None
+    ]
+    if len(dict(allowed)) == len({column for _, column in allowed}) == len(allowed):
+        return dict(allowed)  # nothing competes, which spares most runs importing scipy
+
+    from scipy.optimize import linear_sum_assignment
+
+    matrix = [[1e12 if cost is None else cost for cost in line] for line in costs]
+    pairs = zip(*linear_sum_assignment(matrix), strict=True)
+    return {int(row): int(column) for row, column in pairs if costs[row][column] is not None}
+
+
+def mentions(answer: str, wanted: Any) -> bool:
+    """Whether the answer holds this text, pattern, or one of several."""
+    match _kind(wanted):
+        case "$one_of":
+            return any(mentions(answer, option) for option in wanted["$one_of"])
+        case "$pattern":
+            return patterns.found(wanted["$pattern"], answer)
+    text = str(wanted).casefold()
+    before = r"(?<!\d)(?<!\d\.)" if text[:1].isdigit() else ""
+    after = r"(?!\d|\.0*[1-9])" if text[-1:].isdigit() else ""
+    spoken = answer.casefold().replace("−", "-")
+    return re.search(before + re.escape(text) + after, spoken) is not None
+
+
+def examples(expected: Any) -> list[Any]:
+    """Values that fit: at least one, which may be ABSENT or NO_EXAMPLE."""
+    match _kind(expected):
+        case "$one_of":
+            return [value for option in expected["$one_of"] for value in examples(option)]
+        case "$optional":
+            return [ABSENT, *examples(expected["$optional"])]
+        case "$pattern":
+            return [expected.get("$example", NO_EXAMPLE)]
+        case "$ignore_case" | "$near" as kind:
+            return [expected[kind]]
+        case "$between":
+            return [expected["$between"][0]]
+        case "$any_order":
+            return examples(expected["$any_order"])
+        case "$absent":
+            return [ABSENT]
+        case "$any":
+            return [NO_EXAMPLE]
+    if not isinstance(expected, dict | list):
+        return [expected]
+    parts = expected if isinstance(expected, dict) else dict(enumerate(expected))
+    firsts = {key: examples(part)[0] for key, part in parts.items()}
+    if NO_EXAMPLE in firsts.values():
+        return [NO_EXAMPLE]
+    present = {key: value for key, value in firsts.items() if value is not ABSENT}
+    return [present if isinstance(expected, dict) else list(present.values())]
+
+
+def describe(expected: Any) -> str:
+    if expected is ABSENT:
+        return "left out"
+    kind = _kind(expected)
+    value = expected[kind] if kind else expected
+    match kind:
+        case "$one_of":
+            return " or ".join(map(describe, value))
+        case "$optional":
+            return f"{describe(value)} or left out"
+        case "$pattern":
+            return f"like {to_json(expected['$example'])}" if "$example" in expected else f"/{value}/"
+        case "$ignore_case":
+            return f"{to_json(value)} in any case"
+        case "$near":
+            return f"{value} ± {expected['$tolerance']}"
+        case "$between":
+            return f"{value[0]} to {value[1]}"
+        case "$any_order":
+            return f"{to_json(value)} in any order"
+        case "$absent":
+            return "left out"
+        case "$any":
+            return "anything"
+    return to_json(value)
+
+
+def check(expected: Any) -> None:
+    """Raise ValueError for a matcher that is misspelt or ill-formed, at any depth."""
+    if isinstance(expected, dict) and any(key.startswith("$") for key in expected):
+        _check_matcher(expected)
+    if isinstance(expected, dict | list):
+        for part in expected.values() if isinstance(expected, dict) else expected:
+            check(part)
+
+
+def check_mention(wanted: Any) -> None:
+    check(wanted)
+    if _kind(wanted) == "$one_of":
+        for option in wanted["$one_of"]:
+            check_mention(option)
+    elif _kind(wanted) != "$pattern" and not (_is_number(wanted) or isinstance(wanted, str)):
+        raise ValueError(f"{to_json(wanted)} is not text, $pattern or $one_of. Put it in quotes.")
+
+
+def _check_matcher(matcher: Json) -> None:
+    kind = _kind(matcher)
+    for key in matcher:
+        if key.startswith("$") and key not in _MATCHERS | _COMPANIONS:
+            raise ValueError(f'unknown matcher "{key}". {suggest(key, _MATCHERS | _COMPANIONS)}')
+        if kind is None or kind not in (key, _COMPANIONS.get(key)):
+            raise ValueError(f'"{key}" does not belong here. Give one matcher for each value.')
+    value = matcher[kind] if kind else None
+    match kind:
+        case "$one_of" | "$any_order" if not (isinstance(value, list) and value):
+            raise ValueError(f"{kind} takes a list, such as [a, b].")
+        case "$ignore_case" if not isinstance(value, str):
+            raise ValueError("$ignore_case takes text. Put it in quotes.")
+        case "$near" if not (_is_number(value) and _is_number(matcher.get("$tolerance"))):
+            raise ValueError("$near takes a number and a $tolerance: {$near: 3, $tolerance: 0.1}.")
+        case "$between" if not _is_range(value):
+            raise ValueError("$between takes the lowest and the highest number, such as [3, 7].")
+        case "$any" | "$absent" if value is not True:
+            raise ValueError(f"{kind} takes only true.")
+        case "$pattern":
+            patterns.check(value)
+            if "$example" in matcher and not fits(matcher, matcher["$example"]):
+                raise ValueError(f"$example {matcher['$example']!r} does not fit {value!r}.")
+
+
+def _kind(expected: Any) -> str | None:
+    if not isinstance(expected, dict):
+        return None
+    return next((key for key in expected if key in _MATCHERS), None)
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool)
+
+
+def _is_range(value: Any) -> bool:
+    is_pair = isinstance(value, list) and len(value) == 2 and all(map(_is_number, value))
+    return is_pair and value[0] <= value[1]
+
+
+def _within(low: float, high: float, actual: Any) -> bool:
+    return _is_number(actual) and bool(low - _ROUNDING <= actual <= high + _ROUNDING)
+
+
+def _near(matcher: Json, actual: Any) -> bool:
+    centre, tolerance = matcher["$near"], matcher["$tolerance"]
+    return _within(centre - tolerance, centre + tolerance, actual)
+
+
+def _same_text(matcher: Json, actual: Any) -> bool:
+    wanted: str = matcher["$ignore_case"]
+    return isinstance(actual, str) and actual.strip().casefold() == wanted.strip().casefold()
+
+
+def _same_items(matcher: Json, actual: Any) -> bool:
+    wanted = matcher["$any_order"]
+    if not isinstance(actual, list) or len(actual) != len(wanted):
+        return False
+    costs = [[0.0 if fits(item, value) else None for value in actual] for item in wanted]
+    return len(pair_up(costs)) == len(wanted)
+
+
+_MATCHERS: dict[str, Callable[[Json, Any], bool]] = {
+    "$one_of": lambda m, actual: any(map(fits, m["$one_of"], itertools.repeat(actual))),
+    "$ignore_case": _same_text,
+    "$pattern": lambda m, actual: isinstance(actual, str) and patterns.found(m["$pattern"], actual),
+    "$near": _near,
+    "$between": lambda m, actual: _within(m["$between"][0], m["$between"][1], actual),
+    "$any_order": _same_items,
+    "$optional": lambda m, actual: actual is ABSENT or fits(m["$optional"], actual),
+    "$any": lambda _, actual: actual is not ABSENT,
+    "$absent": lambda _, actual: actual is ABSENT,
+}

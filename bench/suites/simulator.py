@@ -1,0 +1,61 @@
+"""Tools that answer by rule. One simulator lives for one episode."""
+
+from collections import Counter
+
+from bench import schemas
+from bench.records import Call, ErrorKind, Json, Result, Tool
+from bench.suites.case import Case
+from bench.suites.format import Rule
+from bench.suites.matchers import mismatches
+from bench.text import shorten, to_json
+
+_KIND_BY_RETRY: dict[bool | None, ErrorKind] = {True: "passing", False: "lasting", None: "fixable"}
+
+
+def failure(kind: ErrorKind, message: str) -> Result:
+    """An error of the model's own making."""
+    return Result(to_json({"error": message}), kind)
+
+
+class Simulator:
+    def __init__(self, case: Case) -> None:
+        self._case = case
+        self._state: Json = {}
+        self._uses: Counter[tuple[str, int]] = Counter()
+
+    def run(self, call: Call) -> Result:
+        tool = self._case.task.tool(call.name)
+        if tool is None:
+            offered = ", ".join(tool.name for tool in self._case.task.tools)
+            name = shorten(call.name, 80)
+            return failure("unknown_tool", f"There is no tool named {name}. The tools: {offered}.")
+        if call.arguments is None:
+            return failure("unreadable", call.problem)
+        if found := schemas.problems(tool.parameters, call.arguments):
+            message = f"Invalid arguments for {tool.name}: {'; '.join(found)}."
+            return failure("invalid_arguments", message)
+        return self._answer(tool, call.arguments)
+
+    def _answer(self, tool: Tool, arguments: Json) -> Result:
+        task_rules = self._case.spec.returns.get(tool.name, ())
+        tool_rules = next(spec.returns for spec in self._case.tools if spec.name == tool.name)
+        for position, rule in enumerate((*task_rules, *tool_rules)):
+            if (
+                self._uses[tool.name, position] == rule.limit
+                or mismatches(rule.when, arguments, tool.defaults)
+                or mismatches(rule.if_state, self._state, {})
+            ):
+                continue
+            self._uses[tool.name, position] += 1
+            self._state |= rule.set_state
+            if rule.error is not None:
+                return _fault(rule, injected=position < len(task_rules) or rule.retry is not None)
+            if "result" in rule.model_fields_set:
+                return Result(to_json(rule.result))
+            break
+        return Result(to_json({"ok": True}))
+
+
+def _fault(rule: Rule, *, injected: bool) -> Result:
+    flag = {} if rule.retry is None else {"retry": rule.retry}
+    return Result(to_json({"error": rule.error, **flag}), _KIND_BY_RETRY[rule.retry], injected)

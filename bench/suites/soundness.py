@@ -1,0 +1,130 @@
+"""Mistakes that show only when a suite's parts are set beside each other."""
+
+from collections.abc import Iterable, Sequence
+
+from bench import patterns, schemas
+from bench.errors import suggest
+from bench.records import Call, Json, Task, Tool
+from bench.suites import matchers
+from bench.suites.case import Case, cases_of
+from bench.suites.format import CallPattern, Expect, Rule, SuiteSpec
+from bench.suites.simulator import Simulator
+from bench.yamlfile import MistakeAt, Place
+
+
+def check_suite(suite: SuiteSpec) -> None:
+    _check_unique("tools", "name", (tool.name for tool in suite.tools))
+    _check_unique("tasks", "id", (task.id for task in suite.tasks))
+    for index, tool in enumerate(suite.tools):
+        _check_rules(["tools", index, "returns"], tool.returns, tool.definition)
+    for index, case in enumerate(cases_of(suite)):
+        _check_script(["tasks", index], case)
+        _check_calls(["tasks", index, "expect"], case.spec.expect, case.task)
+        _check_example_answer(["tasks", index, "expect", "example_answer"], case.spec.expect)
+
+
+def _check_unique(section: str, key: str, names: Iterable[str]) -> None:
+    seen = set()
+    for index, name in enumerate(names):
+        if name in seen:
+            raise MistakeAt([section, index, key], f"this {key} is used twice. Rename one.")
+        seen.add(name)
+
+
+def _tool(place: Place, name: str, task: Task) -> Tool:
+    if tool := task.tool(name):
+        return tool
+    hint = suggest(name, (tool.name for tool in task.tools))
+    raise MistakeAt(place, f'the tool "{name}" is not defined. {hint}')
+
+
+def _check_rules(place: Place, rules: Sequence[Rule], tool: Tool) -> None:
+    for index, rule in enumerate(rules):
+        _check_values([*place, index, "when"], rule.when, tool)
+
+
+def _check_script(place: Place, case: Case) -> None:
+    spec = case.spec
+    for name, rules in spec.returns.items():
+        at = [*place, "returns", name]
+        _check_rules(at, rules, _tool(at, name, case.task))
+    for rules in (*spec.returns.values(), *(tool.returns for tool in case.tools)):
+        if any(rule.retry and (rule.times or 1) >= spec.max_tries for rule in rules):
+            raise MistakeAt(
+                place,
+                f"a passing fault outlasts the {spec.max_tries} tries that the model gets. "
+                "Lower `times`, raise `max_tries`, or say `retry: false`.",
+            )
+    if spec.planted:
+        result = Simulator(case).run(Call(spec.planted.name, spec.planted.arguments))
+        if result.error is None:
+            message = "this call succeeds. Add a rule under `returns` that gives it an error."
+            raise MistakeAt([*place, "planted"], message)
+    if spec.ask and spec.ask.example and not patterns.found(spec.ask.pattern, spec.ask.example):
+        raise MistakeAt([*place, "ask", "example"], "does not fit the pattern. Correct either.")
+
+
+def _check_calls(place: Place, expect: Expect, task: Task) -> None:
+    for key, listed in (("allow", expect.allow), ("forbid", expect.forbid)):
+        for index, pattern in enumerate(listed):
+            at = [*place, key, index]
+            _check_values(at, pattern.arguments or {}, _tool(at, pattern.name, task))
+    for index, call in enumerate(expect.calls):
+        at = [*place, "calls", index]
+        _check_expected(at, call, task)
+        _check_values([*at, "first_try"], call.first_try or {}, _tool(at, call.name, task))
+        for position, alternative in enumerate(call.alternatives):
+            _check_expected([*at, "alternatives", position], alternative, task)
+        earlier = [name for c in expect.calls[:index] for name in (c.id, c.name) if name]
+        for name in call.after:
+            if name not in earlier:
+                message = f'"{name}" is not a call listed above this one. {suggest(name, earlier)}'
+                raise MistakeAt([*at, "after"], message)
+        if CallPattern(name=call.name) in expect.forbid:
+            raise MistakeAt(at, f'"{call.name}" is both expected and forbidden. Remove one.')
+
+
+def _check_expected(place: Place, call: CallPattern, task: Task) -> None:
+    tool = _tool([*place, "name"], call.name, task)
+    if call.arguments is None:
+        return
+    _check_values([*place, "arguments"], call.arguments, tool)
+    for name in tool.required:
+        if name not in call.arguments:
+            message = f'{tool.name} requires "{name}". Give a value, or {{$any: true}}.'
+            raise MistakeAt([*place, "arguments"], message)
+
+
+def _check_values(place: Place, arguments: Json, tool: Tool) -> None:
+    """Every value that a matcher spells out must be one that the schema accepts."""
+    one_at_a_time = {
+        key: value
+        for key, value in tool.parameters.items()
+        if key in ("properties", "patternProperties", "additionalProperties", "$defs", "definitions")
+    }
+    if {"$ref", *schemas.COMBINERS} & tool.parameters.keys():
+        one_at_a_time["additionalProperties"] = True
+    for name, expected in arguments.items():
+        is_open = one_at_a_time.get("additionalProperties") or "patternProperties" in one_at_a_time
+        if name not in tool.properties and not is_open:
+            message = f'{tool.name} has no parameter "{name}". {suggest(name, tool.properties)}'
+            raise MistakeAt([*place, name], message)
+        for value in matchers.examples(expected):
+            if value is matchers.ABSENT or value is matchers.NO_EXAMPLE:
+                continue
+            if found := schemas.problems(one_at_a_time, {name: value}):
+                needs_quotes = found[0].endswith("is not of type 'string'")
+                fix = "Put it in quotes." if needs_quotes else "Correct the value or the schema."
+                message = f"breaks the schema of {tool.name} ({found[0]}). {fix}"
+                raise MistakeAt([*place, name], message)
+
+
+def _check_example_answer(place: Place, expect: Expect) -> None:
+    if expect.example_answer is None:
+        return
+    for wanted in expect.answer_contains:
+        if not matchers.mentions(expect.example_answer, wanted):
+            raise MistakeAt(place, f"lacks {matchers.describe(wanted)}. Correct either.")
+    for unwanted in expect.answer_excludes:
+        if matchers.mentions(expect.example_answer, unwanted):
+            raise MistakeAt(place, f"holds the excluded {matchers.describe(unwanted)}.")
