@@ -28,6 +28,10 @@ class TransientError(EndpointError):
         self.retry_after = retry_after
 
 
+class UnreachableError(TransientError):
+    """No connection could be made."""
+
+
 class FatalError(EndpointError):
     """Every other request to this model would fail in the same way."""
 

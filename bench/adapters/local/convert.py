@@ -1,4 +1,4 @@
-"""Turn a SmolLM2 checkpoint (safetensors) into a Q8_0 GGUF file, without torch.
+"""Turn a SmolLM2 checkpoint (safetensors) into a Q4_0 GGUF file, without torch.
 
 Run as a child process, so that the memory it takes is returned before the server starts.
 """
@@ -14,7 +14,10 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
 
-QUANTISATION = gguf.GGMLQuantizationType.Q8_0
+# Against Q8_0 throughout, Q4_0 reads and writes about 1.6 times as fast on a CPU. The embedding
+# matrix also picks each output token, so it keeps its precision.
+_WEIGHTS = gguf.GGMLQuantizationType.Q4_0
+_EMBEDDINGS = gguf.GGMLQuantizationType.Q8_0
 
 
 def convert(checkpoint: Path, target: Path) -> None:
@@ -35,8 +38,8 @@ def convert(checkpoint: Path, target: Path) -> None:
             if weights.ndim == 1:
                 writer.add_tensor(gguf_name, weights)
             else:
-                packed = gguf.quantize(weights, QUANTISATION)
-                writer.add_tensor(gguf_name, packed, raw_dtype=QUANTISATION)
+                kind = _WEIGHTS if gguf_name.startswith("blk.") else _EMBEDDINGS
+                writer.add_tensor(gguf_name, gguf.quantize(weights, kind), raw_dtype=kind)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
@@ -48,7 +51,7 @@ def _read(path: Path) -> Any:
 
 
 def _describe_network(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
-    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q8_0)
+    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q4_0)
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])

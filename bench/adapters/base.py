@@ -1,0 +1,64 @@
+"""The adapter interface, and the endpoint that an adapter is built for."""
+
+import os
+from dataclasses import dataclass, field
+from typing import Protocol
+from urllib.parse import urlsplit
+
+from bench.records import Json, Reply, Request
+
+
+class Adapter(Protocol):
+    """An adapter that holds a connection or a process also has `async def aclose(self)`."""
+
+    async def complete(self, request: Request) -> Reply:
+        """One attempt. Raises an `EndpointError` when the fault is not the model's."""
+
+
+@dataclass(frozen=True, slots=True)
+class Price:
+    """US dollars for a million tokens."""
+
+    input: float
+    output: float
+    cached: float | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Endpoint:
+    label: str  # the model's name in tables
+    adapter: str
+    model: str  # the name that the provider knows
+    base_url: str | None = None
+    api_key_env: str | None = None
+    parameters: Json = field(default_factory=dict)
+    max_tokens: int = 4096
+    concurrency: int = 8
+    timeout_s: float = 300
+    price: Price | None = None
+
+    @property
+    def api_key(self) -> str | None:
+        """Read when needed and never kept, so that no record can leak it."""
+        return os.environ.get(self.api_key_env or "", "").strip() or None
+
+    @property
+    def public_url(self) -> str | None:
+        """The URL without any password or query."""
+        if self.base_url is None:
+            return None
+        url = urlsplit(self.base_url)
+        return f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path.rstrip('/')}"
+
+    def redact(self, text: str) -> str:
+        """Servers echo keys in their errors. Short ones are placeholders such as "none"."""
+        url = urlsplit(self.base_url or "")
+        for secret in (self.api_key, url.password, url.query):
+            if secret and len(secret) >= 8:
+                text = text.replace(secret, "[redacted]")
+        return text
+
+
+async def close(adapter: Adapter) -> None:
+    if aclose := getattr(adapter, "aclose", None):
+        await aclose()

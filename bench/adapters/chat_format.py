@@ -1,0 +1,68 @@
+"""The Chat Completions wire format, which several adapters speak."""
+
+from typing import Any
+
+from bench.adapters.base import Endpoint
+from bench.adapters.faults import read_failure, status_inside
+from bench.adapters.wire import count, dig, text_of
+from bench.errors import TransientError
+from bench.records import Json, Reply, Request
+from bench.text import shorten
+
+# What reasoning models want back: DeepSeek, OpenRouter, Gemini, and Anthropic through litellm.
+_CARRIED = ("reasoning_content", "reasoning_details", "extra_content", "thinking_blocks")
+
+
+def request_body(request: Request, endpoint: Endpoint, cap_name: str = "max_tokens") -> Json:
+    messages = [
+        {key: value for key, value in message.items() if key != "carry"} | message.get("carry", {})
+        for message in request.messages
+    ]
+    body = {
+        "model": endpoint.model,
+        "messages": messages,
+        "tools": request.tools,
+        "response_format": request.response_format,
+        "stop": request.stop,
+        "temperature": request.temperature,
+        "seed": request.seed,
+        cap_name: request.max_tokens,
+    }
+    # A profile removes a parameter by setting it to null.
+    return {key: value for key, value in (body | endpoint.parameters).items() if value is not None}
+
+
+def read_completion(body: Any, request: Request, endpoint: Endpoint) -> Reply:
+    """The reply in a body that came with HTTP 200, which does not make it a good one."""
+    choice = dig(body, "choices", 0)
+    message = dig(choice, "message")
+    finish = f"{dig(choice, 'finish_reason')} {dig(choice, 'native_finish_reason')}".lower()
+    if "malformed_function_call" in finish:
+        return Reply(text_of(dig(message, "content")), rejected="MALFORMED_FUNCTION_CALL", raw=body)
+    if not isinstance(message, dict) or finish.startswith(("error", "abort", "insufficient")):
+        failed = choice if dig(choice, "error") else body
+        if dig(failed, "error"):
+            return read_failure(status_inside(failed), failed, request, endpoint)
+        raise TransientError(f"the response holds no reply: {shorten(str(body), 200)}")
+
+    calls = message.get("tool_calls") or []
+    if not calls and isinstance(message.get("function_call"), dict):
+        calls = [{"function": message["function_call"]}]
+    output_tokens = count(dig(body, "usage", "completion_tokens"))
+    # Some servers label a cut-off call as finished, so the count outweighs the stated reason.
+    at_cap = request.max_tokens is not None and output_tokens == request.max_tokens
+    blocked = "blocked by a content filter" if finish.startswith("content_filter") else None
+    return Reply(
+        content=text_of(message.get("content")),
+        tool_calls=tuple(
+            call if isinstance(call, dict) else {}
+            for call in (calls if isinstance(calls, list) else [calls])
+        ),
+        truncated=finish.startswith("length") or at_cap,
+        refusal=text_of(message.get("refusal")) or blocked,
+        carry={key: message[key] for key in _CARRIED if message.get(key)},
+        input_tokens=count(dig(body, "usage", "prompt_tokens")),
+        output_tokens=output_tokens,
+        cached_tokens=count(dig(body, "usage", "prompt_tokens_details", "cached_tokens")),
+        raw=body,
+    )
