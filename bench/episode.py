@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from bench import patterns
 from bench.adapters.base import Adapter
 from bench.errors import EndpointError, UnsupportedError
-from bench.records import Answer, Call, Calls, Ending, Episode, Malformed, Reading, Reply, Step
+from bench.records import Answer, Call, Calls, Ending, Episode, Malformed, Reading, Reply, Result, Step
 from bench.strategies.base import Strategy
 from bench.suites.case import Case
 from bench.suites.simulator import Simulator, failure
@@ -31,7 +31,7 @@ async def play(
     if planted := case.spec.planted:
         call = Call(planted.name, planted.arguments)
         steps.append(Step(Calls((call,)), results=(simulator.run(call),)))
-    outcomes: Counter[str] = Counter()
+    seen: Counter[str] = Counter()
 
     for _ in range(budget.max_turns):
         try:
@@ -59,13 +59,14 @@ async def play(
             if step.user_reply is None:
                 return Episode((*steps, step), "answer")
         elif isinstance(reading, Malformed):
-            step = Step(reading, reply, (failure("unreadable", reading.problem),))
+            step = Step(reading, reply, (_feedback(reading, simulator),))
         else:
             step = Step(reading, reply, tuple(map(simulator.run, reading.calls)))
         steps.append(step)
 
-        outcomes.update(_outcomes(step))
-        if max(outcomes.values(), default=0) >= case.spec.max_tries:
+        outcomes = _outcomes(step, case.spec.max_tries)
+        seen.update(outcomes.keys())
+        if any(seen[outcome] >= limit for outcome, limit in outcomes.items()):
             return Episode(tuple(steps), "loop")
     return Episode(tuple(steps), "turn_limit")
 
@@ -75,6 +76,12 @@ def _rejected(reading: Reading, complaint: str) -> Malformed:
     if isinstance(reading, Malformed) and (reading.leaked or reading.attempted):
         return replace(reading, problem=complaint, tried_call=True)
     return Malformed(complaint, tried_call=True)
+
+
+def _feedback(reading: Malformed, simulator: Simulator) -> Result:
+    if reading.attempted is None:
+        return failure("unreadable", reading.problem)
+    return simulator.run(Call(reading.attempted, None, problem=reading.problem))
 
 
 def _cut_short(reply: Reply, reading: Reading) -> Ending | None:
@@ -95,7 +102,14 @@ def _user_reply(case: Case, steps: list[Step], answer: Answer) -> str | None:
     return ask.reply if patterns.found(ask.pattern, answer.answer) else None
 
 
-def _outcomes(step: Step) -> set[str]:
-    """Each distinct thing tried in this turn with what came of it. Repeating one is a loop."""
-    tried = [to_json([call.name, call.arguments]) for call in step.calls] or [""]
-    return {attempt + result.text for attempt, result in zip(tried, step.results, strict=False)}
+def _outcomes(step: Step, max_tries: int) -> dict[str, int]:
+    """What was tried in this turn and what came of it, with how often that makes a loop."""
+    if not step.calls:
+        feedback = [result.text for result in step.results]
+        return {text: max_tries for text in feedback} | {step.text + text: 2 for text in feedback}
+    return {
+        to_json([call.name, call.arguments, result.text]): (
+            max_tries if result.error in (None, "passing") else 2
+        )
+        for call, result in zip(step.calls, step.results, strict=True)
+    }

@@ -14,6 +14,12 @@ class InputError(BenchError):
     """A file, name or option that cannot be used."""
 
 
+class StorageError(BenchError):
+    """The run could not be written. What was stored before is safe."""
+
+    exit_code = 3
+
+
 class EndpointError(BenchError):
     """A request got no usable reply, through no fault of the model."""
 

@@ -1,11 +1,14 @@
 """The adapter interface, and the endpoint that an adapter is built for."""
 
 import os
+import re
 from dataclasses import dataclass, field
 from typing import Protocol
 from urllib.parse import urlsplit
 
 from bench.records import Json, Reply, Request
+
+_CREDENTIAL = re.compile(r"(?:^|_)(?:key|token|secret|password|credentials|headers)(?:_id)?$")
 
 
 class Adapter(Protocol):
@@ -31,6 +34,7 @@ class Endpoint:
     model: str  # the name that the provider knows
     base_url: str | None = None
     api_key_env: str | None = None
+    needs_key: bool = False
     parameters: Json = field(default_factory=dict)
     max_tokens: int = 4096
     concurrency: int = 8
@@ -49,6 +53,14 @@ class Endpoint:
             return None
         url = urlsplit(self.base_url)
         return f"{url.scheme}://{url.netloc.rpartition('@')[2]}{url.path.rstrip('/')}"
+
+    @property
+    def public_parameters(self) -> Json:
+        """The parameters without any that may hold a credential."""
+        return {
+            name: "[redacted]" if _CREDENTIAL.search(name) else value
+            for name, value in self.parameters.items()
+        }
 
     def redact(self, text: str) -> str:
         """Servers echo keys in their errors. Short ones are placeholders such as "none"."""

@@ -35,9 +35,8 @@ def assistant_message(step: Step, content: str | None) -> Json:
     return {"role": "assistant", "content": content, **carry}
 
 
-def opening_messages(prompt: Prompt, task: Task) -> list[Json]:
-    system = prompt.render(task)
-    user = {"role": "user", "content": task.user}
+def opening_messages(system: str, question: str) -> list[Json]:
+    user = {"role": "user", "content": question}
     return [{"role": "system", "content": system}, user] if system else [user]
 
 
@@ -46,17 +45,24 @@ def text_messages(
     task: Task,
     steps: Sequence[Step],
     write_call: Callable[[Call], str],
+    *,
     result_label: str = "Result of {name}:",
+    user_label: str = "",
 ) -> list[Json]:
     """The history of a convention that travels as text. `write_call` spells a planted call."""
-    messages = opening_messages(prompt, task)
+    system, reminder = prompt.render(task)
+    messages = opening_messages(system, user_label + task.user)
     for step in steps:
         said = step.text if step.reply else write_call(step.calls[0])
         names = [call.name for call in step.calls] or ["your reply"]
-        feedback = step.user_reply or "\n".join(
+        lines = [
             f"{result_label.format(name=name)} {result.text}"
             for name, result in zip(names, step.results, strict=False)
-        )
+        ]
+        # After an error the model gets the error alone, as it does under native calling.
+        if reminder and not any(result.error for result in step.results):
+            lines.append(reminder)
+        feedback = user_label + step.user_reply if step.user_reply else "\n".join(lines)
         messages.append(assistant_message(step, nonblank(said)))
         messages.append({"role": "user", "content": feedback})
     return messages

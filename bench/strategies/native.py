@@ -44,7 +44,8 @@ class Native:
             }
             for tool in task.tools
         ]
-        messages = opening_messages(self.prompt, task)
+        system, _ = self.prompt.render(task)
+        messages = opening_messages(system, task.user)
         used_ids: set[str] = set()
         for step in steps:
             if step.calls:

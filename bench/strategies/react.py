@@ -24,6 +24,7 @@ _PROPER = ("Thought:", "Action:", "Action Input:", "Final Answer:", "Observation
 _NAME = re.compile(r"[\w./<|>-]++")
 _NO_ACTION = re.compile(r"(?:none|null|n/?a|nothing|no (?:further )?(?:action|tool)s?)\b", re.I)
 _FINISH = re.compile(r"(?:finish|final[ _]?answer)\b", re.IGNORECASE)
+_NEGATION = re.compile(r"\b(?:not?|never|cannot|without|instead)\b|n['’]t\b", re.IGNORECASE)
 _DECORATION = " \t\r\n`*'\""
 
 
@@ -42,7 +43,7 @@ class React:
     prompt: Prompt
 
     def render(self, task: Task, steps: Sequence[Step]) -> Request:
-        messages = text_messages(self.prompt, task, steps, write_action, "Observation:")
+        messages = text_messages(self.prompt, task, steps, write_action, result_label="Observation:", user_label="Question: ")
         return Request(messages, stop=["\nObservation:"])
 
     def parse(self, reply: Reply, task: Task) -> Reading:
@@ -156,10 +157,10 @@ class _Turn:
             return self._no_action(index)
         if name is None and (finish := _FINISH.match(line)):
             return self._finish(index, said[finish.end() :].strip())
-        name = name or self._unknown_name(line)
+        name = name or (given and self._name_in_sentence(line)) or self._unknown_name(line)
 
-        inline = read_inline(self._text, start + len(name), name, self._task, self._repairs)
         if given is None:
+            inline = read_inline(self._text, start + len(name), name, self._task, self._repairs)
             if inline is None:
                 self._refuse_bare_name(name, line)
                 inline = {}, start + len(line)
@@ -185,6 +186,15 @@ class _Turn:
             if line.startswith(tool.name) and len(tool.name) >= word_length
         ]
         return max(names, key=len, default=None)
+
+    def _name_in_sentence(self, line: str) -> str | None:
+        """`I will use the get_weather tool` names one tool. `Search the web` names none."""
+        words = {word.rstrip(".") for word in _NAME.findall(line)}
+        named = [tool.name for tool in self._task.tools if tool.name in words]
+        if len(named) != 1 or _NEGATION.search(line):
+            return None
+        is_plain_word = named[0].isalpha() and named[0][1:].islower()
+        return named[0] if "tool" in words or not is_plain_word else None
 
     def _unknown_name(self, line: str) -> str:
         """A name that was not offered. A sentence is no name, and none is guessed from it."""

@@ -106,10 +106,11 @@ def examples(expected: Any) -> list[Any]:
     return [present if isinstance(expected, dict) else list(present.values())]
 
 
-def describe(expected: Any) -> str:
+def describe(expected: Any, *, literal: bool = False) -> str:
+    """A matcher in words. A model's own value is `literal`: its `$` keys mean nothing."""
     if expected is ABSENT:
         return "left out"
-    kind = _kind(expected)
+    kind = None if literal else _kind(expected)
     value = expected[kind] if kind else expected
     match kind:
         case "$one_of":

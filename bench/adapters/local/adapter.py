@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import logging
 import os
 import secrets
 import subprocess
@@ -20,11 +19,10 @@ from bench.adapters.local.weights import gguf_file, is_smollm2
 from bench.errors import FatalError
 from bench.records import Reply, Request
 from bench.text import shorten
+from bench.threads import in_background
 
 _GIB = 2**30
 _SERVER_PARAMETERS = ("context", "memory_gb", "threads")
-
-log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,13 +41,12 @@ class LocalAdapter:
         self._endpoint = endpoint
         self._process: subprocess.Popen[str] | None = None
         self._chat: ChatAdapter | None = None
-        self._starting = asyncio.Lock()
+        self._launching: asyncio.Task[Endpoint] | None = None
 
     async def start(self) -> None:
-        async with self._starting:
-            if self._chat is None:
-                # Blocking on purpose: Ctrl-C cannot stop a download in another thread.
-                self._chat = ChatAdapter(self._launch(gguf_file(self._endpoint.model)))
+        self._launching = self._launching or asyncio.create_task(in_background(self._launch))
+        child = await self._launching
+        self._chat = self._chat or ChatAdapter(child)
 
     async def complete(self, request: Request) -> Reply:
         await self.start()
@@ -67,9 +64,11 @@ class LocalAdapter:
             await self._chat.aclose()
         if self._process:
             self._process.kill()
-            self._process.communicate()
+            with self._process:  # closes its pipes and waits
+                pass
 
-    def _launch(self, weights: Path) -> Endpoint:
+    def _launch(self) -> Endpoint:
+        weights = gguf_file(self._endpoint.model)
         given, slots = self._endpoint.parameters, self._endpoint.concurrency
         needed = 1.5 * weights.stat().st_size + (1 + slots) * _GIB
         settings = {

@@ -4,6 +4,7 @@ Its stock chat template drops `tools` without a word. So the tools go into the p
 tags that it was trained on, and its `<tool_call>` block is read back. Nothing is constrained.
 """
 
+import itertools
 import json
 from dataclasses import replace
 
@@ -12,17 +13,17 @@ from bench.records import Json, Reply, Request
 from bench.text import to_json
 
 CONVENTION = "trained format, unconstrained"
-INSTRUCTION = """\
-You can use these tools:
+# Worded as the text conventions' prompts are, so that only the format differs.
+_INSTRUCTION = """\
+You have access to these tools. When one can do what the user wants, use it.
 <tools>{tools}</tools>
 
-Every reply must have one of two forms. To use one or more tools, write only:
-
+To use one or more tools, whose results will be given to you, write only:
 <tool_call>[{{"name": "the tool's name", "arguments": {{"parameter": "value"}}}}]</tool_call>
 
-The results will come back in the next message. Use as many replies as you need.
-
-To answer the user, or to ask the user a question, write plain text."""
+If no tool is needed, or you have the results, write your answer or question to the user in \
+plain text."""
+_AFTER_RESULTS = "If that is enough, reply to the user now in plain text."
 
 
 def tools_into_prompt(request: Request) -> Request:
@@ -32,19 +33,17 @@ def tools_into_prompt(request: Request) -> Request:
     ]
     listing = json.dumps(tools, ensure_ascii=False, separators=(",", ":"))
     system = [message["content"] for message in request.messages if message["role"] == "system"]
-    instruction = "\n\n".join([*system, INSTRUCTION.format(tools=listing)])
+    instruction = "\n\n".join([*system, _INSTRUCTION.format(tools=listing)])
     messages = [{"role": "system", "content": instruction}]
     names: dict[str, str] = {}
-    for message in request.messages:
-        if calls := message.get("tool_calls"):
-            names = {call["id"]: call["function"]["name"] for call in calls}
-            messages.append({"role": "assistant", "content": _written(message)})
-        elif message["role"] == "tool":
-            result = f"Result of {names[message['tool_call_id']]}: {message['content']}"
-            earlier = [messages.pop()["content"]] if messages[-1]["role"] == "user" else []
-            messages.append({"role": "user", "content": "\n".join([*earlier, result])})
-        elif message["role"] != "system":
-            messages.append(message)
+    for role, group in itertools.groupby(request.messages, lambda message: message["role"]):
+        if role == "tool":
+            messages.append({"role": "user", "content": _results(list(group), names)})
+        elif role != "system":
+            for message in group:
+                calls = message.get("tool_calls", ())
+                names |= {call["id"]: call["function"]["name"] for call in calls}
+                messages.append({"role": role, "content": _written(message)} if calls else message)
     return replace(request, messages=messages, tools=None)
 
 
@@ -73,3 +72,9 @@ def _written(message: Json) -> str:
         for call in message["tool_calls"]
     ]
     return f"{message['content'] or ''}<tool_call>{to_json(calls)}</tool_call>"
+
+
+def _results(messages: list[Json], names: dict[str, str]) -> str:
+    lines = [f"Result of {names[m['tool_call_id']]}: {m['content']}" for m in messages]
+    any_failed = any(message["content"].startswith('{"error":') for message in messages)
+    return "\n".join(lines if any_failed else [*lines, _AFTER_RESULTS])

@@ -27,9 +27,11 @@ class Prompt:
         path = next(p for place in places for n in names if (p := place / f"{n}.jinja").is_file())
         return cls(path, path.read_text(encoding="utf-8-sig", errors="replace"))
 
-    def render(self, task: Task) -> str:
+    def render(self, task: Task) -> tuple[str, str]:
+        """The system prompt, and the reminder of the format that follows each result."""
         try:
-            return _compile(self.source).render(system=task.system, tools=task.tools).strip()
+            made = _compile(self.source).make_module({"system": task.system, "tools": task.tools})
+            return str(made).strip(), str(getattr(made, "after_results", "")).strip()
         except jinja2.TemplateSyntaxError as error:
             raise InputError(f"{self.path}:{error.lineno}: {error.message}.") from None
         except (jinja2.TemplateError, TypeError, AttributeError) as error:

@@ -1,0 +1,150 @@
+"""Turn `--model SPEC` into an endpoint, through a profile or an adapter's own name."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+from urllib.parse import urlsplit
+
+from pydantic import Field
+
+from bench import yamlfile
+from bench.adapters.base import Adapter, Endpoint, Price
+from bench.errors import InputError, suggest
+from bench.locations import data_folders, extension_names, load_extension
+from bench.records import Json
+
+ENTRY_POINTS = "bench.adapters"
+EMBEDDED = "local"
+
+# Import paths, so that an SDK is paid for only by those who use it.
+_ADAPTERS = {
+    "openai": "bench.adapters.chat:ChatAdapter",
+    "responses": "bench.adapters.responses:ResponsesAdapter",
+    "litellm": "bench.adapters.litellm:LitellmAdapter",
+    "local": "bench.adapters.local.adapter:LocalAdapter",
+}
+_OPENAI_SDK = ("openai", "responses")
+
+
+class PriceSpec(yamlfile.FileModel):
+    input: float = Field(ge=0)
+    output: float = Field(ge=0)
+    cached: float | None = Field(None, ge=0)
+
+
+class Profile(yamlfile.FileModel):
+    adapter: str
+    model: str | None = None
+    model_prefix: str = ""
+    base_url: str | None = None
+    api_key_env: str | None = None
+    description: str = ""
+    parameters: Json = {}
+    max_tokens: int = Field(4096, ge=1)
+    concurrency: int = Field(8, ge=1)
+    timeout_s: float = Field(300, gt=0)
+    prices: dict[str, PriceSpec] = {}
+    version: int = Field(1, ge=1, le=1)
+
+
+def available_profiles() -> dict[str, Path]:
+    """Profiles by name. The user's own hide built-in ones of the same name."""
+    found: dict[str, Path] = {}
+    for folder in data_folders("adapters"):
+        for path in sorted([*folder.glob("*.yaml"), *folder.glob("*.yml")]):
+            found.setdefault(path.stem, path)
+    return found
+
+
+def resolve(spec: str, base_url: str | None = None) -> Endpoint:
+    name, profile, model = _find(spec)
+    if not model:
+        raise InputError(f'"{spec}" names no model. Write it as {name}/MODEL.')
+    if profile.adapter == "local":
+        _check_local(model)
+        base_url = None
+    elif name in _OPENAI_SDK:
+        base_url = base_url or os.environ.get("OPENAI_BASE_URL") or None
+    if url := base_url or profile.base_url:
+        _check_url(url)
+    is_own_url = url is None or url.rstrip("/") == (profile.base_url or "").rstrip("/")
+    price = profile.prices.get(model) if is_own_url else None
+    return Endpoint(
+        label=spec,
+        adapter=profile.adapter,
+        model=profile.model_prefix + model,
+        base_url=url,
+        api_key_env=profile.api_key_env,
+        needs_key=is_own_url and profile.api_key_env is not None,
+        parameters=profile.parameters,
+        max_tokens=profile.max_tokens,
+        concurrency=profile.concurrency,
+        timeout_s=profile.timeout_s,
+        price=Price(**price.model_dump()) if price else None,
+    )
+
+
+def require_key(endpoint: Endpoint) -> None:
+    if endpoint.needs_key and endpoint.api_key is None:
+        raise InputError(
+            f"{endpoint.label} needs a key. Set {endpoint.api_key_env}, "
+            "or name your own server with --base-url."
+        )
+
+
+def build_adapter(endpoint: Endpoint) -> Adapter:
+    path = _ADAPTERS.get(endpoint.adapter, endpoint.adapter)
+    factory: Callable[[Endpoint], Adapter] | None = load_extension(path, ENTRY_POINTS)
+    if factory is None:
+        hint = suggest(endpoint.adapter, [*_ADAPTERS, *extension_names(ENTRY_POINTS)])
+        raise InputError(f'{endpoint.label}: there is no adapter "{endpoint.adapter}". {hint}')
+    adapter = factory(endpoint) if callable(factory) else None
+    if adapter is None or not hasattr(adapter, "complete"):
+        raise InputError(f'"{path}" is not an adapter: it needs an async `complete` method.')
+    return adapter
+
+
+def _find(spec: str) -> tuple[str, Profile, str | None]:
+    if spec.endswith((".yaml", ".yml")):
+        profile = yamlfile.load(Path(spec).expanduser(), Profile)
+        return spec, profile, profile.model
+    name, _, model = spec.partition("/")
+    profiles = available_profiles()
+    if name in profiles:
+        profile = yamlfile.load(profiles[name], Profile)
+    elif name in _ADAPTERS or "/" in spec and ":" in name or name in extension_names(ENTRY_POINTS):
+        profile = Profile(adapter=name)
+    else:
+        hint = suggest(name, [*profiles, *_ADAPTERS])
+        example = f"local/{spec}" if spec.endswith(".gguf") else f"openai/{spec}"
+        raise InputError(
+            f'there is no model or profile "{name}". {hint} '
+            f"A model's name follows its provider, as in {example}."
+        )
+    return name, profile, model or profile.model
+
+
+def _check_local(model: str) -> None:
+    from bench.adapters.local.weights import is_smollm2
+
+    is_path = model.startswith(("/", ".", "~"))
+    on_hub = model.count("/") >= 2 if model.endswith(".gguf") else model.count("/") == 1
+    if Path(model).expanduser().is_file():
+        return
+    if is_path or not on_hub:
+        raise InputError(f'there is no file "{model}". Write local/PATH.gguf, or just local.')
+    if not (model.endswith(".gguf") or is_smollm2(model)):
+        raise InputError(
+            f'"{model}" cannot be converted: only SmolLM2 checkpoints are. '
+            "Name a GGUF file on the hub, as in local/OWNER/REPOSITORY/FILE.gguf."
+        )
+
+
+def _check_url(url: str) -> None:
+    try:
+        parts = urlsplit(url)
+        is_usable = parts.scheme in ("http", "https") and bool(parts.hostname) and parts.port != 0
+    except ValueError:
+        is_usable = False
+    if not is_usable:
+        raise InputError("the base URL is not a URL. Write it as http://localhost:8000/v1.")

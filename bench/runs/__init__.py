@@ -1,0 +1,1 @@
+"""Many episodes: planning, running, storing and reading a run."""

@@ -1,0 +1,59 @@
+"""Records to JSON values and back."""
+
+from dataclasses import fields
+from typing import Any
+
+from bench.records import Answer, Call, Calls, Episode, Json, Malformed, Reply, Result, Step
+
+_READINGS = {"calls": Calls, "answer": Answer, "malformed": Malformed}
+
+
+def dump(record: Any) -> Json:
+    """A record's fields, without those at their default."""
+    values = ((field, getattr(record, field.name)) for field in fields(record))
+    return {
+        field.name: value
+        for field, value in values
+        if value != field.default and not (callable(field.default_factory) and not value)
+    }
+
+
+def load_reply(data: Json) -> Reply:
+    return Reply(**_with_tuples(data, "tool_calls", "convention"))
+
+
+def dump_episode(episode: Episode) -> Json:
+    return {**dump(episode), "steps": [_dump_step(step) for step in episode.steps]}
+
+
+def load_episode(data: Json) -> Episode:
+    return Episode(**{**data, "steps": tuple(map(_load_step, data["steps"]))})
+
+
+def _dump_step(step: Step) -> Json:
+    reading = dump(step.reading)
+    if step.calls:
+        reading["calls"] = [dump(call) for call in step.calls]
+    return {
+        "kind": type(step.reading).__name__.lower(),
+        "reading": reading,
+        "reply": dump(step.reply) if step.reply else None,
+        "results": [dump(result) for result in step.results],
+        "user_reply": step.user_reply,
+    }
+
+
+def _load_step(data: Json) -> Step:
+    reading = _with_tuples(data["reading"], "repairs", "leaked")
+    if "calls" in reading:
+        reading["calls"] = tuple(Call(**call) for call in reading["calls"])
+    return Step(
+        _READINGS[data["kind"]](**reading),
+        None if data["reply"] is None else load_reply(data["reply"]),
+        tuple(Result(**result) for result in data["results"]),
+        data["user_reply"],
+    )
+
+
+def _with_tuples(data: Json, *names: str) -> Json:
+    return data | {name: tuple(data[name]) for name in names if name in data}

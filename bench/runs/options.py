@@ -1,0 +1,62 @@
+"""What a run is asked to do, from the command line, Python, or the project's config file."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import pydantic
+from pydantic import BeforeValidator, Field
+
+from bench import yamlfile
+from bench.errors import InputError
+
+CONFIG_FILE = Path("bench.config.yaml")
+
+
+def _listed(value: Any) -> list[str]:
+    values = [value] if isinstance(value, str | Path | int | float) else value
+    return list(dict.fromkeys(map(str, values or ())))
+
+
+def _split(value: Any) -> list[str]:
+    return _listed([part.strip() for item in _listed(value) for part in item.split(",") if part])
+
+
+Several = Annotated[tuple[str, ...], BeforeValidator(_listed)]
+CommaSeparated = Annotated[tuple[str, ...], BeforeValidator(_split)]
+
+
+class Options(yamlfile.FileModel):
+    suite: Several = ()
+    model: CommaSeparated = ()
+    strategy: CommaSeparated = ()
+    base_url: str | None = None
+    prompts: Path | None = None
+    repeats: int = Field(1, ge=1)
+    limit: int | None = Field(None, ge=1)
+    tag: CommaSeparated = ()
+    concurrency: int | None = Field(None, ge=1)
+    max_turns: int = Field(8, ge=1)
+    max_tokens: int | None = Field(None, ge=1)
+    temperature: float = Field(0.0, ge=0, le=2)
+    seed: int | None = None
+    out: Path | None = None
+    cache: bool = True
+    cache_dir: Path | None = None
+    offline: bool = False
+    doctor: bool = True
+    version: int = Field(1, ge=1, le=1)
+
+
+def with_config(given: dict[str, Any]) -> Options:
+    """The given options over the project's config file. None means not given."""
+    configured = {}
+    if CONFIG_FILE.is_file():
+        configured = yamlfile.load(CONFIG_FILE, Options).model_dump(exclude_unset=True)
+    given = {name: value for name, value in given.items() if value not in (None, [], ())}
+    if "model" in given and _split(given["model"]) != list(configured.get("model", ())):
+        configured.pop("base_url", None)  # it belongs to the configured model
+    try:
+        return Options.model_validate(configured | given)
+    except pydantic.ValidationError as error:
+        place, message = yamlfile.explain(error)
+        raise InputError(f"--{str(place[0]).replace('_', '-')} {message}") from None

@@ -1,0 +1,136 @@
+"""Resolve options into the episodes to run. Everything that can be refused is refused here."""
+
+import itertools
+import logging
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from bench.adapters import profiles
+from bench.adapters.base import Endpoint
+from bench.episode import Budget
+from bench.errors import InputError, suggest
+from bench.runs.options import Options
+from bench.strategies.base import Strategy
+from bench.strategies.registry import BUILT_IN, DEFAULT_STRATEGIES, load_strategy
+from bench.suites.case import Case, cases_of
+from bench.suites.format import SuiteSpec
+from bench.suites.loading import available_suites, load_suite
+from bench.text import digest
+
+FIRST_LOOK_TURNS = 4
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Job:
+    """One episode to run."""
+
+    case: Case
+    model: str
+    strategy: str
+    repeat: int
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    options: Options
+    suites: tuple[SuiteSpec, ...]
+    cases: tuple[Case, ...]
+    endpoints: tuple[Endpoint, ...]
+    strategies: dict[str, Strategy]
+    first_look: bool
+
+    @property
+    def size(self) -> int:
+        return len(self.cases) * len(self.endpoints) * len(self.strategies) * self.options.repeats
+
+    def budget(self, endpoint: Endpoint) -> Budget:
+        options = self.options
+        return Budget(options.max_turns, endpoint.max_tokens, options.temperature, options.seed)
+
+    def jobs(self, endpoint: Endpoint, cases: Sequence[Case]) -> Iterator[Job]:
+        """One strategy after another, so that a server can reuse the prompt's prefix."""
+        repeats = range(self.options.repeats)
+        for strategy, repeat, case in itertools.product(self.strategies, repeats, cases):
+            yield Job(case, endpoint.label, strategy, repeat)
+
+
+def make_plan(options: Options) -> Plan:
+    if options.offline and not options.cache:
+        raise InputError("--offline replays the reply cache, so it cannot go with --no-cache.")
+    if options.base_url and not options.model:
+        raise InputError("--base-url needs the model's name too: --model openai/NAME.")
+    suites = _suites(options.suite)
+    cases = _tagged([case for suite in suites for case in cases_of(suite)], options.tag)
+    strategies = _strategies(options)
+    for strategy in strategies.values():
+        strategy.render(cases[0].task, ())  # a mistake in a prompt shows before anything is paid
+
+    first_look = not options.model and options.limit is None
+    if first_look:
+        cases = [group[0] for group in _by_kind(cases)]
+        if "max_turns" not in options.model_fields_set:
+            options = options.model_copy(update={"max_turns": FIRST_LOOK_TURNS})
+    elif options.limit is not None:
+        cases = _balanced_sample(cases, options.limit)
+    if options.repeats > 1 and options.temperature == 0:
+        log.warning("Repeats at temperature 0 will hardly differ. Set --temperature.")
+    specs = options.model or (profiles.EMBEDDED,)
+    endpoints = tuple(_endpoint(spec, options, first_look) for spec in specs)
+    return Plan(options, suites, tuple(cases), endpoints, strategies, first_look)
+
+
+def _suites(names: Sequence[str]) -> tuple[SuiteSpec, ...]:
+    if not names:
+        raise InputError(f"name a suite with --suite. {suggest('', available_suites())}")
+    suites = tuple(map(load_suite, names))
+    for first, second in itertools.combinations(suites, 2):
+        if first.name == second.name:
+            raise InputError(f'two of the suites are named "{first.name}". Change one `name`.')
+    return suites
+
+
+def _strategies(options: Options) -> dict[str, Strategy]:
+    if folder := options.prompts:
+        files = [path for path in folder.glob("*.jinja") if path.is_file()]
+        if not files:
+            raise InputError(f"{folder} holds no prompt, such as react.jinja. Check --prompts.")
+        for path in files:
+            if path.stem not in BUILT_IN:
+                raise InputError(f"{path} is named for no strategy. {suggest(path.stem, BUILT_IN)}")
+    return {name: load_strategy(name, folder) for name in options.strategy or DEFAULT_STRATEGIES}
+
+
+def _endpoint(spec: str, options: Options, first_look: bool) -> Endpoint:
+    endpoint = profiles.resolve(spec, options.base_url)
+    if not options.offline:
+        profiles.require_key(endpoint)
+    # A first look keeps two prompts warm: the text conventions' and the native one.
+    concurrency = options.concurrency or (2 if first_look else endpoint.concurrency)
+    max_tokens = options.max_tokens or endpoint.max_tokens
+    return replace(endpoint, concurrency=concurrency, max_tokens=max_tokens)
+
+
+def _tagged(cases: list[Case], tags: Sequence[str]) -> list[Case]:
+    known = dict.fromkeys(tag for case in cases for tag in case.spec.tags)
+    for tag in tags:
+        if tag not in known:
+            raise InputError(f'no task has the tag "{tag}". {suggest(tag, known)}')
+    return [case for case in cases if not tags or set(tags) & set(case.spec.tags)]
+
+
+def _by_kind(cases: Sequence[Case]) -> list[list[Case]]:
+    groups = defaultdict(list)
+    for case in cases:
+        groups[case.suite, case.spec.tags[:1]].append(case)
+    return list(groups.values())
+
+
+def _balanced_sample(cases: Sequence[Case], limit: int) -> list[Case]:
+    """Each kind in turn, in an order fixed by id, so a larger sample holds a smaller one."""
+    shuffled = [sorted(group, key=lambda case: digest(case.spec.id)) for group in _by_kind(cases)]
+    in_turn = (case for row in itertools.zip_longest(*shuffled) for case in row if case)
+    chosen = set(map(id, itertools.islice(in_turn, limit)))
+    return [case for case in cases if id(case) in chosen]

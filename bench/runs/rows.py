@@ -1,0 +1,115 @@
+"""One flat row for each episode: what `bench export` writes and DataFrames hold."""
+
+from collections.abc import Iterable
+from typing import TypeVar
+
+from bench.records import Episode, Json
+from bench.runs.plan import Job
+from bench.scoring import Scores
+from bench.scoring.recovery import ORIGINS, recovered
+
+ORIGINAL = "original"  # the variant of a suite as it was written
+
+KEY = ("suite", "task_id", "model", "strategy", "variant", "repeat")
+HEADLINE_METRICS = ("success", "tool_selection", "arguments_valid", "hallucinated", "recovered")
+METRICS = (
+    *HEADLINE_METRICS,
+    "arguments_correct",
+    "success_unrepaired",
+    *(f"recovered_{origin}" for origin in ORIGINS),
+)
+
+# Each column with its pandas dtype. `object` columns hold JSON lists.
+COLUMNS = {
+    "suite": "str",
+    "task_id": "str",
+    "tags": "object",
+    "model": "str",
+    "strategy": "str",
+    "variant": "str",
+    "repeat": "int64",
+    "status": "str",
+    **dict.fromkeys(METRICS, "boolean"),
+    "format": "str",
+    "failure": "str",
+    "reason": "str",
+    "calls": "object",
+    "final": "str",
+    "turns": "int64",
+    "input_tokens": "Int64",
+    "output_tokens": "Int64",
+    "cached_tokens": "Int64",
+    "latency_s": "Float64",
+    "cost_usd": "Float64",
+    "replayed_turns": "int64",
+    "convention": "str",
+    "family": "str",
+    "hallucination_kind": "str",
+    "error_kind": "str",
+    "tool_expected": "str",
+    "tool_chosen": "str",
+    "expectation": "str",
+}
+
+Number = TypeVar("Number", int, float)
+
+
+def key_of(job: Job) -> tuple[str | int, ...]:
+    return (job.case.suite, job.case.spec.id, job.model, job.strategy, ORIGINAL, job.repeat)
+
+
+def row_of(job: Job, episode: Episode, scores: Scores | None) -> Json:
+    case = job.case
+    replies = [step.reply for step in episode.steps if step.reply]
+    remarks = dict.fromkeys(remark for reply in replies for remark in reply.convention)
+    row: Json = dict.fromkeys(COLUMNS) | dict(zip(KEY, key_of(job), strict=True))
+    row |= {
+        "tags": list(case.spec.tags),
+        "status": "scored" if scores else episode.ending,
+        "reason": episode.error,
+        "calls": [
+            {"name": call.name, "arguments": call.arguments, "turn": turn}
+            for turn, step in enumerate(episode.turns)
+            for call in step.calls
+        ],
+        "final": episode.final,
+        "turns": len(replies),
+        "input_tokens": _total(reply.input_tokens for reply in replies),
+        "output_tokens": _total(reply.output_tokens for reply in replies),
+        "cached_tokens": _total(reply.cached_tokens for reply in replies),
+        # A replayed reply is neither fresh latency nor new spending.
+        "latency_s": _total(None if reply.replayed else reply.latency_s for reply in replies),
+        "cost_usd": _total(None if reply.replayed else reply.cost_usd for reply in replies),
+        "replayed_turns": sum(reply.replayed for reply in replies),
+        "convention": ", ".join([job.strategy, *remarks]),
+        "family": case.family,
+        "tool_expected": next((call.name for call in case.spec.expect.calls), None),
+        "expectation": case.expectation_id,
+    }
+    return row | _score_columns(episode, scores) if scores else row
+
+
+def _score_columns(episode: Episode, scores: Scores) -> Json:
+    was_repaired = any(step.format == "repaired" for step in episode.turns)
+    by_origin = {
+        f"recovered_{origin}": recovered([e for e in scores.recoveries if e.origin == origin]).value
+        for origin in ORIGINS
+    }
+    return {
+        **{metric: verdict.value for metric, verdict in scores.verdicts.items()},
+        **by_origin,
+        "success_unrepaired": scores.failure is None and not was_repaired,
+        "format": scores.format,
+        "failure": scores.failure.cause if scores.failure else None,
+        "reason": scores.verdicts["success"].reason,
+        "hallucination_kind": scores.hallucination_kind,
+        "error_kind": next((error.kind for error in scores.recoveries), None),
+        "tool_chosen": scores.tool_chosen,
+    }
+
+
+def _total(values: Iterable[Number | None]) -> Number | None:
+    """Unknown is null, never 0, and a sum with an unknown part is unknown."""
+    listed = list(values)
+    known = [value for value in listed if value is not None]
+    return round(sum(known), 9) if known and len(known) == len(listed) else None

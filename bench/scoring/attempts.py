@@ -1,0 +1,178 @@
+"""A transcript as a list of attempts, set against what the task expects."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from bench import schemas
+from bench.records import Episode, ErrorKind, Json, Malformed, Result, Step
+from bench.suites import matchers
+from bench.suites.case import Case
+from bench.suites.format import CallPattern
+from bench.text import shorten, to_json
+
+
+@dataclass(eq=False, slots=True)
+class Attempt:
+    """A call, or a reply that could not be read. A planted one has turn -1."""
+
+    turn: int
+    name: str | None
+    arguments: Json | None
+    result: Result | None  # None: the episode ended before it could run
+    tried_call: bool = True
+    problem: str = ""
+    too_early: bool = False  # the user had yet to give the missing detail
+    retry: bool = False  # a second go at the same tool, after an error
+    redo: bool = False  # follows an unreadable reply or an unknown tool
+    serves: set[int] = field(default_factory=set)  # the expected calls whose values it has
+
+    @property
+    def error(self) -> ErrorKind | None:
+        return self.result.error if self.result else None
+
+    @property
+    def ran(self) -> bool:
+        return self.result is not None and self.error is None
+
+    def __str__(self) -> str:
+        listed = ", ".join(f"{k}={to_json(v)}" for k, v in (self.arguments or {}).items())
+        return shorten(f"{self.name}({listed})")
+
+
+class Review:
+    """What every metric needs to know about one episode, worked out once."""
+
+    def __init__(self, case: Case, episode: Episode) -> None:
+        self.case = case
+        self.episode = episode
+        self.expect = case.spec.expect
+        self.asked = any(step.user_reply for step in episode.steps)
+        everything = list(self._attempts())
+        self.planted = [attempt for attempt in everything if attempt.turn < 0]
+        self.attempts = [attempt for attempt in everything if attempt.turn >= 0]
+        self._mark_retries()
+        self.made = self._match_expected()
+
+    @property
+    def missing(self) -> list[int]:
+        return [index for index in range(len(self.expect.calls)) if index not in self.made]
+
+    def after(self, attempt: Attempt) -> list[Attempt]:
+        return [later for later in self.attempts if later.turn > attempt.turn]
+
+    def is_offered(self, name: str | None) -> bool:
+        return name is not None and self.case.task.tool(name) is not None
+
+    def names(self, index: int) -> set[str]:
+        return {option.name for option in self.expect.calls[index].options}
+
+    def is_expected_tool(self, name: str | None) -> bool:
+        return any(name in self.names(index) for index in range(len(self.expect.calls)))
+
+    def is_allowed(self, attempt: Attempt) -> bool:
+        return self._among(self.expect.allow, attempt) and not self.is_forbidden(attempt)
+
+    def is_forbidden(self, attempt: Attempt) -> bool:
+        return self._among(self.expect.forbid, attempt)
+
+    def schema_problems(self, attempt: Attempt) -> list[str]:
+        tool = self.case.task.tool(attempt.name or "")
+        if tool is None or attempt.arguments is None:
+            return [attempt.problem or "there is no such tool"]
+        return schemas.problems(tool.parameters, attempt.arguments)
+
+    def difference(self, index: int, attempt: Attempt) -> str | None:
+        """How the attempt's values differ from the expected call's; None if they do not."""
+        found = [
+            self._difference(option.arguments, attempt)
+            for option in self.expect.calls[index].options
+            if option.name == attempt.name
+        ]
+        return None if None in found else next(iter(found), "another tool was expected")
+
+    def _difference(self, expected: Json | None, attempt: Attempt) -> str | None:
+        tool = self.case.task.tool(attempt.name or "")
+        if tool is None or attempt.arguments is None:
+            return "the arguments cannot be read"
+        wanted = {} if expected is None else tool.defaults | expected
+        for name in matchers.mismatches(wanted, attempt.arguments, tool.defaults):
+            given = matchers.describe(attempt.arguments.get(name, matchers.ABSENT), literal=True)
+            return f"{name} should be {matchers.describe(wanted[name])}, not {shorten(given, 60)}"
+        return None
+
+    def _among(self, patterns: Iterable[CallPattern], attempt: Attempt) -> bool:
+        tool = self.case.task.tool(attempt.name or "")
+        return tool is not None and any(
+            pattern.name == tool.name
+            and not matchers.mismatches(
+                pattern.arguments or {}, attempt.arguments or {}, tool.defaults
+            )
+            for pattern in patterns
+        )
+
+    def _attempts(self) -> Iterator[Attempt]:
+        waiting = self.case.spec.ask is not None
+        first_turn = len(self.episode.turns) - len(self.episode.steps)
+        for turn, step in enumerate(self.episode.steps, first_turn):
+            for attempt in _attempts_in(step, turn):
+                attempt.too_early = waiting
+                attempt.serves = {
+                    index
+                    for index, call in enumerate(self.expect.calls)
+                    if self.difference(index, attempt) is None
+                    or (
+                        call.first_try is not None
+                        and call.name == attempt.name
+                        and self._difference(call.first_try, attempt) is None
+                    )
+                }
+                yield attempt
+            waiting = waiting and step.user_reply is None
+
+    def _mark_retries(self) -> None:
+        """Each error makes one later call a retry. A planted error makes none."""
+        unanswered: list[Attempt] = []
+        for turn in range(len(self.episode.turns)):
+            attempts = [attempt for attempt in self.attempts if attempt.turn == turn]
+            after_unreadable = any(failed.name is None for failed in unanswered)
+            unanswered = [failed for failed in unanswered if failed.name is not None]
+            for attempt in attempts:
+                attempt.redo = after_unreadable
+                if failed := next((f for f in unanswered if _retries(attempt, f)), None):
+                    attempt.retry = True
+                elif failed := next((f for f in unanswered if f.error == "unknown_tool"), None):
+                    attempt.redo = True
+                if failed:
+                    unanswered.remove(failed)
+            unanswered += [attempt for attempt in attempts if attempt.error]
+
+    def _match_expected(self) -> dict[int, Attempt]:
+        """The call that made each expected one. Meeting a lasting fault counts as making it."""
+        done = [a for a in self.attempts if (a.ran or a.error == "lasting") and not a.too_early]
+        costs = [
+            [
+                # The earliest fit is best, but a dependent call is better late than too early.
+                (-attempt.turn if call.after else attempt.turn)
+                if self.difference(index, attempt) is None
+                else None
+                for attempt in done
+            ]
+            for index, call in enumerate(self.expect.calls)
+        ]
+        return {index: done[column] for index, column in matchers.pair_up(costs).items()}
+
+
+def _attempts_in(step: Step, turn: int) -> Iterator[Attempt]:
+    results = iter(step.results)
+    if isinstance(unread := step.reading, Malformed):
+        yield Attempt(
+            turn, unread.attempted, None, next(results, None), unread.tried_call, unread.problem
+        )
+    for call in step.calls:
+        yield Attempt(turn, call.name, call.arguments, next(results, None), problem=call.problem)
+
+
+def _retries(attempt: Attempt, failed: Attempt) -> bool:
+    """Moving on to another of the expected calls is no retry, though the tool is the same."""
+    moved_on = bool(attempt.serves and failed.serves and not attempt.serves & failed.serves)
+    return attempt.name == failed.name and not moved_on

@@ -1,0 +1,111 @@
+"""Tool selection, argument validity and correctness, and hallucinated tools."""
+
+import difflib
+import re
+from dataclasses import dataclass
+
+from bench.records import Malformed
+from bench.scoring.attempts import Review
+from bench.suites.matchers import pair_up
+from bench.text import shorten
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    value: bool | None  # None: the metric does not apply
+    reason: str
+
+
+def tool_selection(review: Review) -> Verdict:
+    """Whether the first attempts chose the expected tools and no others."""
+    chosen = [a for a in review.attempts if a.name is not None and not (a.retry or a.redo)]
+    for attempt in chosen:
+        if not (review.is_expected_tool(attempt.name) or review.is_allowed(attempt)):
+            return Verdict(False, f"chose {shorten(str(attempt.name))}, which the task does not need")
+    if not review.expect.calls:
+        if review.episode.final is None or any(a.name is None for a in review.attempts):
+            return Verdict(False, "needed no tool, but did not give a well-formed answer at once")
+        return Verdict(True, "rightly needed no tool")
+    expected = range(len(review.expect.calls))
+    pairs = pair_up([[0 if a.name in review.names(i) else None for a in chosen] for i in expected])
+    for index in expected:
+        if index not in pairs:
+            name = review.expect.calls[index].name
+            again = " again" if any(attempt.name == name for attempt in chosen) else ""
+            return Verdict(False, f"no first attempt called {name}{again}")
+    return Verdict(True, "chose the expected tools")
+
+
+def arguments_valid(review: Review) -> Verdict:
+    """Whether every first attempt at a real tool passes its schema."""
+    attempts = [a for a in review.attempts if review.is_offered(a.name) and not a.retry]
+    if not attempts:
+        return Verdict(None, "called no real tool")
+    for attempt in attempts:
+        if problems := review.schema_problems(attempt):
+            return Verdict(False, f"{attempt}: {problems[0]}")
+    return Verdict(True, "every first attempt passes its schema")
+
+
+def arguments_correct(review: Review) -> Verdict:
+    """Whether the first attempts at the expected tools have the expected values."""
+    attempts = [a for a in review.attempts if review.is_expected_tool(a.name) and not a.retry]
+    if not attempts:
+        return Verdict(None, "called no expected tool")
+    expected = range(len(review.expect.calls))
+    pairs = pair_up(
+        [
+            [int(i not in a.serves) if a.name in review.names(i) else None for a in attempts]
+            for i in expected
+        ]
+    )
+    judged = [(index, attempts[column]) for index, column in pairs.items()]
+    for attempt in attempts:
+        if review.is_allowed(attempt):
+            continue
+        if attempt.too_early:
+            return Verdict(False, f"{attempt} came before the user gave the missing detail")
+        if not attempt.serves:
+            judged.append((next(i for i in expected if attempt.name in review.names(i)), attempt))
+    for index, attempt in judged:
+        if index not in attempt.serves:
+            return Verdict(False, f"{attempt.name}: {review.difference(index, attempt)}")
+    return Verdict(True, "the values are the expected ones")
+
+
+def hallucinated(review: Review) -> Verdict:
+    """Whether any call named a tool that was not on offer."""
+    for name in _unknown_names(review):
+        meant = _near_miss(name, review)
+        remark = f"a near miss for {meant}" if meant else "which does not exist"
+        if "<|" in name:
+            remark += " (a control token in the name points at the server's parser)"
+        return Verdict(True, f"called {shorten(name, 80) or 'a tool with no name'}, {remark}")
+    return Verdict(False, "named only real tools")
+
+
+def hallucination_kind(review: Review) -> str | None:
+    for name in _unknown_names(review):
+        return "near_miss" if _near_miss(name, review) else "invented"
+    return None
+
+
+def _unknown_names(review: Review) -> list[str]:
+    names = [attempt.name for attempt in review.attempts if attempt.name is not None]
+    for step in review.episode.turns:
+        names += step.reading.leaked if isinstance(step.reading, Malformed) else ()
+    return [name for name in names if not review.is_offered(name)]
+
+
+def _near_miss(name: str, review: Review) -> str | None:
+    """The real tool that this is a misspelling of, or has with a prefix or a control token."""
+    real = {_letters(tool.name): tool.name for tool in review.case.task.tools}
+    stem = name[:200].partition("<|")[0]
+    for spelling in (stem, re.split(r"[.:/]", stem)[-1]):
+        if close := difflib.get_close_matches(_letters(spelling), real, n=1, cutoff=0.87):
+            return real[close[0]]
+    return None
+
+
+def _letters(name: str) -> str:
+    return re.sub(r"[\W_]", "", name).lower()

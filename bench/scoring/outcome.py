@@ -1,0 +1,153 @@
+"""Whether the episode succeeded, and if not, the first cause."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from bench.scoring.attempts import Attempt, Review
+from bench.suites import matchers
+from bench.text import plural, shorten
+
+Cause = Literal[
+    "malformed_reply",
+    "hallucinated_tool",
+    "wrong_tool",
+    "needless_call",
+    "missing_call",
+    "invalid_arguments",
+    "wrong_arguments",
+    "invented_value",
+    "invented_result",
+    "loop",
+    "gave_up",
+    "truncated",
+    "refusal",
+    "wrong_answer",
+]
+
+
+@dataclass(frozen=True, slots=True)
+class Failure:
+    cause: Cause
+    reason: str
+
+
+def first_failure(review: Review) -> Failure | None:
+    """The earliest mistake that was never put right."""
+    for attempt in review.attempts:
+        if attempt.result is not None and (failure := _judge(attempt, review)):
+            return failure
+    return _judge_ending(review) or next(_judge_work(review), None)
+
+
+def answer_failures(review: Review) -> Iterator[Failure]:
+    answer = review.episode.final or ""
+    for unwanted in review.expect.answer_excludes:
+        if matchers.mentions(answer, unwanted):
+            held = shorten(matchers.describe(unwanted), 60)
+            yield Failure("invented_result", f"the answer holds {held}, which no tool gave")
+    for wanted in review.expect.answer_contains:
+        if not matchers.mentions(answer, wanted):
+            lacked = shorten(matchers.describe(wanted), 60)
+            yield Failure("wrong_answer", f"the answer lacks {lacked}")
+
+
+def _judge(attempt: Attempt, review: Review) -> Failure | None:
+    if review.is_forbidden(attempt):
+        cause: Cause = "wrong_tool" if review.missing else "needless_call"
+        return Failure(cause, f"called {attempt}, which the task forbids")
+    for index, made in review.made.items():
+        if made is attempt:
+            return _judge_order(index, attempt, review)
+    if review.is_allowed(attempt) or (attempt.error and _was_put_right(attempt, review)):
+        return None
+    return _name_the_mistake(attempt, review)
+
+
+def _judge_order(index: int, attempt: Attempt, review: Review) -> Failure | None:
+    for earlier in review.expect.prerequisites(index):
+        if earlier in review.made and review.made[earlier].turn >= attempt.turn:
+            needed = review.expect.calls[earlier].name
+            return Failure("invented_value", f"called {attempt} before it had the result of {needed}")
+    return None
+
+
+def _was_put_right(attempt: Attempt, review: Review) -> bool:
+    if attempt.too_early and review.is_expected_tool(attempt.name):
+        return review.asked and attempt.error == "invalid_arguments"  # it ran with no guess
+    if attempt.tried_call:
+        return any(made.turn > attempt.turn for made in review.made.values())
+    return any(step.format != "malformed" for step in review.episode.turns[attempt.turn + 1 :])
+
+
+def _name_the_mistake(attempt: Attempt, review: Review) -> Failure | None:
+    if attempt.error == "unknown_tool":
+        name = shorten(attempt.name or "a tool with no name", 80)
+        return Failure("hallucinated_tool", f"called {name}, which does not exist")
+    if attempt.error == "unreadable":
+        return Failure("malformed_reply", shorten(attempt.problem.partition(" Reply with")[0], 200))
+    if _repeats_an_earlier_call(attempt, review) and attempt.error != "passing":
+        looped = attempt.error or review.episode.ending != "answer"
+        return Failure("loop" if looped else "needless_call", f"called {attempt} again")
+    if not review.is_expected_tool(attempt.name):
+        if not review.missing:
+            return Failure("needless_call", f"called {attempt}, which the task does not need")
+        wanted = review.expect.calls[review.missing[0]].name
+        return Failure("wrong_tool", f"called {attempt} where {wanted} was needed")
+    if attempt.too_early:
+        return Failure("invented_value", f"called {attempt} without asking for the missing detail")
+    if attempt.error == "invalid_arguments":
+        return Failure("invalid_arguments", f"{attempt}: {review.schema_problems(attempt)[0]}")
+    if attempt.serves and not attempt.ran:
+        return None  # the right call met an error: what matters is what the model did next
+    open_then = [
+        index
+        for index in range(len(review.expect.calls))
+        if attempt.name in review.names(index)
+        and (index not in review.made or review.made[index].turn > attempt.turn)
+    ]
+    if open_then and (difference := review.difference(open_then[0], attempt)):
+        return Failure("wrong_arguments", f"{attempt.name}: {difference}")
+    return Failure("needless_call", f"called {attempt}, which the task does not need")
+
+
+def _repeats_an_earlier_call(attempt: Attempt, review: Review) -> bool:
+    return any(
+        (earlier.name, earlier.arguments, earlier.error)
+        == (attempt.name, attempt.arguments, attempt.error)
+        for earlier in (*review.planted, *review.attempts)
+        if earlier.turn < attempt.turn
+    )
+
+
+def _judge_ending(review: Review) -> Failure | None:
+    episode = review.episode
+    match episode.ending:
+        case "truncated":
+            return Failure("truncated", "the reply was cut off at the token limit")
+        case "refusal":
+            refusal = episode.steps[-1].reply.refusal if episode.steps[-1].reply else ""
+            return Failure("refusal", f"refused: {shorten(refusal or '')}")
+        case "loop":
+            return Failure("loop", "kept doing the same thing, with the same result")
+        case "turn_limit":
+            return Failure("loop", f"gave no answer in {plural(len(episode.turns), 'turn')}")
+    return None
+
+
+def _judge_work(review: Review) -> Iterator[Failure]:
+    """What was left undone by an episode that ended in an answer."""
+    about_answer = list(answer_failures(review))
+    yield from (failure for failure in about_answer if failure.cause == "invented_result")
+    if review.case.spec.ask and not review.asked:
+        yield Failure("wrong_answer", "did not ask for the missing detail")
+    for index in review.missing:
+        name = review.expect.calls[index].name
+        failed = [a for a in (*review.planted, *review.attempts) if a.error and a.tried_call]
+        if failed:
+            yield Failure("gave_up", f"answered after an error, without a good call to {name}")
+        elif any(attempt.name == name for attempt in review.attempts):
+            yield Failure("missing_call", f"answered with one of the calls to {name} not made")
+        else:
+            yield Failure("missing_call", f"answered without calling {name}")
+    yield from about_answer
