@@ -6,7 +6,18 @@ from dataclasses import dataclass, replace
 from bench import patterns
 from bench.adapters.base import Adapter
 from bench.errors import EndpointError, UnsupportedError
-from bench.records import Answer, Call, Calls, Ending, Episode, Malformed, Reading, Reply, Result, Step
+from bench.records import (
+    Answer,
+    Call,
+    Calls,
+    Ending,
+    Episode,
+    Malformed,
+    Reading,
+    Reply,
+    Result,
+    Step,
+)
 from bench.strategies.base import Strategy
 from bench.suites.case import Case
 from bench.suites.simulator import Simulator, failure
@@ -106,7 +117,7 @@ def _outcomes(step: Step, max_tries: int) -> dict[str, int]:
     """What was tried in this turn and what came of it, with how often that makes a loop."""
     if not step.calls:
         feedback = [result.text for result in step.results]
-        return {text: max_tries for text in feedback} | {step.text + text: 2 for text in feedback}
+        return dict.fromkeys(feedback, max_tries) | {step.text + text: 2 for text in feedback}
     return {
         to_json([call.name, call.arguments, result.text]): (
             max_tries if result.error in (None, "passing") else 2

@@ -2,6 +2,7 @@
 
 import importlib
 import importlib.metadata
+import os
 import sys
 from pathlib import Path
 from typing import Any
@@ -20,7 +21,8 @@ def data_folders(kind: str) -> list[Path]:
 
 
 def cache_folder() -> Path:
-    return platformdirs.user_cache_path("toolcall-bench")
+    """Holds the reply cache and converted models."""
+    return Path(os.environ.get("BENCH_CACHE_DIR") or platformdirs.user_cache_path("toolcall-bench"))
 
 
 def extension_names(group: str) -> list[str]:

@@ -112,7 +112,9 @@ def _find(spec: str) -> tuple[str, Profile, str | None]:
     profiles = available_profiles()
     if name in profiles:
         profile = yamlfile.load(profiles[name], Profile)
-    elif name in _ADAPTERS or "/" in spec and ":" in name or name in extension_names(ENTRY_POINTS):
+    elif (
+        name in _ADAPTERS or ("/" in spec and ":" in name) or name in extension_names(ENTRY_POINTS)
+    ):
         profile = Profile(adapter=name)
     else:
         hint = suggest(name, [*profiles, *_ADAPTERS])

@@ -20,7 +20,9 @@ class ReplyCache:
         try:
             folder.mkdir(parents=True, exist_ok=True)
             path = folder / f"replies-v{FORMAT_VERSION}.sqlite"
-            self._db = sqlite3.connect(path, isolation_level=None, timeout=60, check_same_thread=False)
+            self._db = sqlite3.connect(
+                path, isolation_level=None, timeout=60, check_same_thread=False
+            )
             self._db.executescript(
                 "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;"
                 "CREATE TABLE IF NOT EXISTS replies (key TEXT PRIMARY KEY, reply TEXT);"

@@ -21,7 +21,9 @@ def tool_selection(review: Review) -> Verdict:
     chosen = [a for a in review.attempts if a.name is not None and not (a.retry or a.redo)]
     for attempt in chosen:
         if not (review.is_expected_tool(attempt.name) or review.is_allowed(attempt)):
-            return Verdict(False, f"chose {shorten(str(attempt.name))}, which the task does not need")
+            return Verdict(
+                False, f"chose {shorten(str(attempt.name))}, which the task does not need"
+            )
     if not review.expect.calls:
         if review.episode.final is None or any(a.name is None for a in review.attempts):
             return Verdict(False, "needed no tool, but did not give a well-formed answer at once")

@@ -68,7 +68,9 @@ def _judge_order(index: int, attempt: Attempt, review: Review) -> Failure | None
     for earlier in review.expect.prerequisites(index):
         if earlier in review.made and review.made[earlier].turn >= attempt.turn:
             needed = review.expect.calls[earlier].name
-            return Failure("invented_value", f"called {attempt} before it had the result of {needed}")
+            return Failure(
+                "invented_value", f"called {attempt} before it had the result of {needed}"
+            )
     return None
 
 

@@ -102,7 +102,11 @@ def _read_envelope(value: Any, repairs: list[str]) -> Calls | Answer | None:
                 repairs += [] if key == "answer" else ["answer under another key"]
                 return Answer(value[key].strip())
     inside = list(value.values()) if isinstance(value, dict) else value
-    if isinstance(inside, list) and len(inside) == 1 and (inner := _read_envelope(*inside, repairs)):
+    if (
+        isinstance(inside, list)
+        and len(inside) == 1
+        and (inner := _read_envelope(*inside, repairs))
+    ):
         repairs.append("extra wrapper")
         return inner
     return None

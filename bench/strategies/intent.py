@@ -31,7 +31,9 @@ class Intent:
         for call in reading.calls:
             if tool := task.tool(call.name):
                 call = replace(call, arguments=_typed_slots(call.arguments or {}, tool))
-                if missing := [name for name in tool.required if name not in (call.arguments or {})]:
+                if missing := [
+                    name for name in tool.required if name not in (call.arguments or {})
+                ]:
                     question = _question(missing)
                     said = to_json({"intent": "none", "answer": question})
                     return Answer(question, said, reading.repairs)

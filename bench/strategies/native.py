@@ -38,7 +38,9 @@ class Native:
                 "function": {
                     "name": names[tool.name],
                     "description": tool.description,
-                    "parameters": strict.convert(tool.parameters) if self.strict else tool.parameters,
+                    "parameters": strict.convert(tool.parameters)
+                    if self.strict
+                    else tool.parameters,
                     "strict": self.strict,
                 },
             }

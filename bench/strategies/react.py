@@ -43,7 +43,14 @@ class React:
     prompt: Prompt
 
     def render(self, task: Task, steps: Sequence[Step]) -> Request:
-        messages = text_messages(self.prompt, task, steps, write_action, result_label="Observation:", user_label="Question: ")
+        messages = text_messages(
+            self.prompt,
+            task,
+            steps,
+            write_action,
+            result_label="Observation:",
+            user_label="Question: ",
+        )
         return Request(messages, stop=["\nObservation:"])
 
     def parse(self, reply: Reply, task: Task) -> Reading:
@@ -70,7 +77,9 @@ def _fields(text: str) -> list[_Field]:
     for label, end in zip(labels, ends, strict=False):
         kind = re.sub("[ _]|final", "", (label["name"] or label["inline"]).lower())
         value = text[label.end() : end]
-        fields.append(_Field(kind, label[0], label.start(), label.end(), value, not label["inline"]))
+        fields.append(
+            _Field(kind, label[0], label.start(), label.end(), value, not label["inline"])
+        )
     return fields
 
 
@@ -114,7 +123,11 @@ class _Turn:
 
     def _answer(self, index: int) -> Reading:
         end = next(
-            (self._fields[i].start for i in range(index + 1, len(self._fields)) if self._runs_on(i)),
+            (
+                self._fields[i].start
+                for i in range(index + 1, len(self._fields))
+                if self._runs_on(i)
+            ),
             len(self._text),
         )
         return self._answered(self._text[self._fields[index].value_start : end], end)

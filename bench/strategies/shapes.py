@@ -9,7 +9,15 @@ from bench.records import Call, Json
 from bench.text import shorten, to_json
 
 _NAME_KEYS = ("name", "tool", "function", "tool_name", "function_name", "action")
-_ARGUMENT_KEYS = ("arguments", "parameters", "args", "action_input", "tool_input", "input", "params")
+_ARGUMENT_KEYS = (
+    "arguments",
+    "parameters",
+    "args",
+    "action_input",
+    "tool_input",
+    "input",
+    "params",
+)
 _HARMLESS_KEYS = ("id", "type", "index", "thought", "answer")
 _OBJECT_START = re.compile(r"""(?:\[\s{0,200}+)?\{(?=\s*+(?:["'“]|\Z|[\w$]++\s*+:|//))""")
 _FENCE_MARKS = re.compile(r"```\w{0,20}+")

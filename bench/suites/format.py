@@ -75,7 +75,9 @@ class CallPattern(FileModel):
 
 CallPatterns = Annotated[
     tuple[CallPattern, ...],
-    BeforeValidator(lambda value: [{"name": v} if isinstance(v, str) else v for v in _listed(value)]),
+    BeforeValidator(
+        lambda value: [{"name": v} if isinstance(v, str) else v for v in _listed(value)]
+    ),
 ]
 
 

@@ -118,7 +118,9 @@ def describe(expected: Any, *, literal: bool = False) -> str:
         case "$optional":
             return f"{describe(value)} or left out"
         case "$pattern":
-            return f"like {to_json(expected['$example'])}" if "$example" in expected else f"/{value}/"
+            return (
+                f"like {to_json(expected['$example'])}" if "$example" in expected else f"/{value}/"
+            )
         case "$ignore_case":
             return f"{to_json(value)} in any case"
         case "$near":

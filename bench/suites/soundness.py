@@ -100,7 +100,8 @@ def _check_values(place: Place, arguments: Json, tool: Tool) -> None:
     one_at_a_time = {
         key: value
         for key, value in tool.parameters.items()
-        if key in ("properties", "patternProperties", "additionalProperties", "$defs", "definitions")
+        if key
+        in ("properties", "patternProperties", "additionalProperties", "$defs", "definitions")
     }
     if {"$ref", *schemas.COMBINERS} & tool.parameters.keys():
         one_at_a_time["additionalProperties"] = True

@@ -16,7 +16,7 @@ from bench.adapters.base import Endpoint
 from bench.adapters.chat import ChatAdapter
 from bench.adapters.local import trained_format
 from bench.adapters.local.weights import gguf_file, is_smollm2
-from bench.errors import FatalError
+from bench.errors import FatalError, UnsupportedError
 from bench.records import Reply, Request
 from bench.text import shorten
 from bench.threads import in_background
@@ -54,6 +54,8 @@ class LocalAdapter:
         if self._process.poll() is not None:
             raise FatalError("the local model's process ended. Free some memory, then resume.")
         if request.tools and is_smollm2(self._endpoint.model):
+            if request.tools[0]["function"].get("strict"):
+                raise UnsupportedError("this model's tool format is not constrained. Use `native`.")
             reply = await self._chat.complete(trained_format.tools_into_prompt(request))
             return trained_format.calls_from_content(reply)
         reply = await self._chat.complete(request)

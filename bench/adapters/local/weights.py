@@ -48,7 +48,9 @@ def _download(repository: str, files: tuple[str, ...]) -> Path:
     except Exception as error:  # the hub client raises its own, httpx's and the system's
         why = shorten(str(error), 200)
         if isinstance(error, HfHubHTTPError) and error.response.status_code in (401, 403, 404):
-            raise SetupError(f'the hub does not offer "{repository}" ({why}). Check the name.') from None
+            raise SetupError(
+                f'the hub does not offer "{repository}" ({why}). Check the name.'
+            ) from None
         raise FatalError(
             f'cannot download "{repository}" ({why}). Check the connection and the disk, '
             "or name a file: --model local/FILE.gguf"

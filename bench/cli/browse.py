@@ -1,0 +1,88 @@
+"""`bench show` and `bench export`."""
+
+import json
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Option
+
+from bench.cli.console import suggest_commands, writing
+from bench.errors import InputError
+
+if TYPE_CHECKING:
+    from bench.runs.stored import StoredRun
+
+RunFolder = Annotated[Path, Argument(metavar="RUN", help="A run's folder, such as runs/latest.")]
+
+
+def print_run(run: "StoredRun") -> None:
+    from rich.console import Console
+
+    from bench.reporting.terminal import show_run
+
+    show_run(Console(highlight=False), run)
+    if not run.episodes.empty:
+        failed = run.episodes[run.episodes["failure"].notna()]
+        task = (run.episodes if failed.empty else failed)["task_id"].iloc[0]
+        print()
+        suggest_commands({"The replies behind a verdict:": ["show", str(run.path), task]})
+
+
+def show(
+    folder: RunFolder,
+    task: Annotated[str | None, Argument(metavar="[TASK]", help="A task's id.")] = None,
+    model: Annotated[str | None, Option(help="Only this model's transcripts.")] = None,
+    strategy: Annotated[str | None, Option(help="Only this strategy's transcripts.")] = None,
+    raw: Annotated[bool, Option("--raw", help="Every request and raw reply, as JSON.")] = False,
+) -> None:
+    """Print a run's table again, or a task's transcripts with the reason for each verdict."""
+    from rich.console import Console
+
+    from bench.reporting.terminal import show_transcripts
+    from bench.runs.codec import dump_episode
+    from bench.runs.stored import StoredRun, Transcript
+
+    run = StoredRun(folder)
+    where = {name: value for name, value in (("model", model), ("strategy", strategy)) if value}
+    if task is None and not (where or raw):
+        print_run(run)
+        return
+    by_task = {key: list[Transcript]() for key in run.cases}
+    models, strategies = list(run.manifest["models"]), list(run.manifest["prompts"])
+    for found in run.transcripts(task, **where):
+        by_task[found.case.suite, found.case.spec.id].append(found)
+    for group in filter(None, by_task.values()):
+        group.sort(key=lambda t: (models.index(t.model), strategies.index(t.strategy), t.repeat))
+        if raw:
+            for t in group:
+                names = {"task_id": t.case.spec.id, "model": t.model, "strategy": t.strategy}
+                print(json.dumps({**names, "repeat": t.repeat, **dump_episode(t.episode)}))
+        else:
+            show_transcripts(Console(highlight=False), group)
+            print()
+
+
+def export(
+    folder: RunFolder,
+    format: Annotated[
+        Literal["jsonl", "csv", "parquet"] | None,
+        Option(case_sensitive=False, help="Default: the ending of --out, else jsonl."),
+    ] = None,
+    out: Annotated[Path | None, Option(help="Default: standard output.")] = None,
+) -> None:
+    """Write one row for each episode."""
+    from bench.reporting.export import WRITERS
+    from bench.runs.stored import StoredRun
+
+    episodes = StoredRun(folder).episodes
+    ending = out.suffix.removeprefix(".").lower() if out else ""
+    write = WRITERS[format or (ending if ending in WRITERS else "jsonl")]
+    if out is None:
+        if format == "parquet":
+            raise InputError("Parquet is not text. Name a file: --out episodes.parquet.")
+        write(episodes, sys.stdout.buffer)
+        sys.stdout.buffer.flush()
+        return
+    with writing(out) as file:
+        write(episodes, file)

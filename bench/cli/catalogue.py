@@ -1,0 +1,70 @@
+"""`bench list`."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from bench.errors import InputError
+from bench.text import plural
+
+
+def list_all() -> None:
+    """List the suites, strategies, model profiles and runs."""
+    from rich.console import Console
+
+    from bench.reporting.terminal import plain, show, table
+
+    console = Console(highlight=False)
+    for title, entries in _catalogue().items():
+        listing = table("", "")
+        for name, about in entries.items():
+            listing.add_row(plain(f"  {name} "), plain(about))
+        show(console, plain(title if entries else f"{title}: none yet", "bold"))
+        if entries:
+            show(console, listing)
+        console.print()
+
+
+def _catalogue() -> dict[str, dict[str, str]]:
+    from bench import yamlfile
+    from bench.adapters.profiles import Profile, available_profiles
+    from bench.locations import extension_names
+    from bench.runs.runner import RUNS
+    from bench.runs.store import MANIFEST
+    from bench.strategies.registry import BUILT_IN, ENTRY_POINTS
+    from bench.suites.loading import available_suites
+
+    runs = {str(path.parent): path.parent for path in sorted(RUNS.glob(f"*/{MANIFEST}"))}
+    return {
+        "Suites": _each(available_suites(), _about_suite),
+        "Strategies": {name: one.summary for name, one in BUILT_IN.items()}
+        | dict.fromkeys(extension_names(ENTRY_POINTS), "From a plugin"),
+        "Profiles": _each(available_profiles(), lambda p: yamlfile.load(p, Profile).description),
+        "Runs": _each(runs, _about_run),
+    }
+
+
+def _each(paths: dict[str, Path], about: Callable[[Path], str]) -> dict[str, str]:
+    """One broken file does not hide the others."""
+    entries = {}
+    for name, path in paths.items():
+        try:
+            entries[name] = about(path)
+        except InputError as error:
+            entries[name] = f"cannot be used: {error}"
+    return entries
+
+
+def _about_suite(path: Path) -> str:
+    from bench.suites.loading import load_suite
+
+    suite = load_suite(path)
+    size = f"{plural(len(suite.tasks), 'task')}, {plural(len(suite.tools), 'tool')}."
+    return f"{size} {suite.description}"
+
+
+def _about_run(folder: Path) -> str:
+    from bench.runs.store import Reader, read_manifest
+
+    manifest = read_manifest(folder)
+    episodes = plural(len(Reader(folder).rows(["status"])), "episode")
+    return f"{', '.join(manifest['selected'])} on {', '.join(manifest['models'])}, {episodes}"

@@ -1,0 +1,46 @@
+"""`bench doctor`."""
+
+from typing import Annotated
+
+from typer import Option
+
+from bench.cli.run import BASE_URL_HELP, MODEL_HELP
+
+_STYLES = {"ok": "green", "warn": "yellow", "broken": "bold red", "unknown": "dim"}
+
+
+def doctor(
+    model: Annotated[list[str] | None, Option(help=f"{MODEL_HELP} Repeatable.")] = None,
+    base_url: Annotated[str | None, Option(help=BASE_URL_HELP)] = None,
+    prompt_tokens: Annotated[int, Option(min=200, help="The length of the long prompt.")] = 6000,
+) -> None:
+    """Find out what an endpoint really supports, with a few cheap requests."""
+    from rich.console import Console
+
+    from bench.adapters import profiles
+    from bench.doctor.checkup import check_up
+    from bench.doctor.probes import Finding
+    from bench.errors import InputError
+    from bench.reporting.terminal import plain, show, table
+    from bench.runs.options import with_config
+    from bench.threads import run_blocking
+
+    console = Console(highlight=False)
+
+    def report(check: str, finding: Finding) -> None:
+        row = table("", "", "")
+        row.columns[0].width, row.columns[1].width = 16, 8
+        fix = f"\nFix: {finding.fix}" if finding.fix else ""
+        status = plain(finding.status, _STYLES[finding.status])
+        row.add_row(plain(f"  {check}"), status, plain(finding.detail + fix))
+        show(console, row)
+
+    options = with_config({"model": model, "base_url": base_url})
+    if not options.model:
+        raise InputError("name the model to examine, as in --model openai/gpt-4o-mini.")
+    for spec in options.model:
+        endpoint = profiles.resolve(spec, options.base_url)
+        profiles.require_key(endpoint)
+        at = f" at {endpoint.public_url}" if endpoint.public_url else ""
+        show(console, plain(f"{endpoint.label}{at}", "bold"))
+        run_blocking(check_up(endpoint, prompt_tokens, report))

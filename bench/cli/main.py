@@ -1,0 +1,52 @@
+"""The `bench` command."""
+
+import io
+import sys
+from typing import Annotated
+
+import typer
+
+from bench.cli import browse, catalogue, doctor, run
+from bench.cli.console import show_log, tell
+from bench.errors import BenchError
+
+app = typer.Typer(
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,  # its tracebacks can show local variables, keys included
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.command()(run.run)
+app.command()(browse.show)
+app.command()(browse.export)
+app.command()(doctor.doctor)
+app.command("list")(catalogue.list_all)
+
+
+def _print_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"bench {version('toolcall-bench')}")
+        raise typer.Exit
+
+
+@app.callback()
+def _describe(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Compare tool-calling conventions, models and prompts on the same tasks."""
+
+
+def main(arguments: list[str] | None = None) -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+    show_log()
+    try:
+        app(arguments, prog_name="bench")
+    except BenchError as error:
+        tell(f"error: {error}")
+        sys.exit(error.exit_code)

@@ -1,0 +1,111 @@
+"""`bench run`."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+from typer import Option
+
+from bench.cli.browse import print_run
+from bench.cli.console import suggest_commands, tell
+
+if TYPE_CHECKING:
+    from bench.errors import FatalError
+    from bench.runs.plan import Plan
+    from bench.runs.stored import StoredRun
+
+MODEL_HELP = (
+    "openai/NAME, responses/NAME, litellm/PROVIDER/NAME, local, local/FILE.gguf, or a profile."
+)
+BASE_URL_HELP = "Any compatible server. Also OPENAI_BASE_URL."
+
+Names = list[str] | None
+Count = int | None
+
+
+def run(
+    context: typer.Context,
+    suite: Annotated[Names, Option(help="A name, file or folder. Repeatable.")] = None,
+    model: Annotated[
+        Names, Option(help=f"{MODEL_HELP} Repeatable. Default: a first look on the embedded one.")
+    ] = None,
+    base_url: Annotated[str | None, Option(help=BASE_URL_HELP)] = None,
+    strategy: Annotated[
+        Names, Option(help="Repeatable or comma-separated. Default: react,json,structured,native.")
+    ] = None,
+    prompts: Annotated[Path | None, Option(help="A folder of your own prompt files.")] = None,
+    repeats: Annotated[Count, Option(help="Episodes for each task. Default: 1.")] = None,
+    limit: Annotated[Count, Option(help="Take this many tasks, balanced over tags.")] = None,
+    tag: Annotated[Names, Option(help="Only tasks with this tag. Repeatable.")] = None,
+    concurrency: Annotated[Count, Option(help="Requests at once, for each model.")] = None,
+    max_turns: Annotated[Count, Option(help="Replies in an episode. Default: 8.")] = None,
+    max_tokens: Annotated[Count, Option(help="Tokens in a reply. Default: the profile's.")] = None,
+    temperature: Annotated[float | None, Option(help="Default: 0, where it can be set.")] = None,
+    seed: Annotated[Count, Option(help="Sampling seed; each repeat adds its number.")] = None,
+    out: Annotated[Path | None, Option(help="The run's folder. The same one resumes.")] = None,
+    cache: Annotated[bool | None, Option("--cache/--no-cache", help="Reuse replies.")] = None,
+    cache_dir: Annotated[Path | None, Option(help="Where the reply cache is.")] = None,
+    offline: Annotated[bool | None, Option("--offline", help="Use only the cache.")] = None,
+    doctor: Annotated[
+        bool | None, Option("--doctor/--no-doctor", help="Check the endpoint first.")
+    ] = None,
+) -> None:
+    """Run suites × models × strategies, print the comparison, and store the run."""
+    from bench.progress import progress_bar
+    from bench.runs import runner
+    from bench.runs.options import with_config
+    from bench.runs.plan import make_plan
+    from bench.runs.store import MANIFEST
+    from bench.runs.stored import StoredRun
+
+    plan = make_plan(with_config(context.params))
+    folder = runner.folder_for(plan)
+    resume = f"To resume, run the same command with --out {folder}"
+    if plan.first_look:
+        tell("No model was named, so this is a first look on the embedded one: under ten minutes.")
+    try:
+        with progress_bar(runner.FIRST_LOOK_S if plan.first_look else None) as progress:
+            stopped = runner.execute(plan, folder, progress)
+    except KeyboardInterrupt:
+        if (folder / MANIFEST).exists():
+            print_run(StoredRun(folder))
+        tell(f"Interrupted. {resume}")
+        raise typer.Exit(130) from None
+
+    stored = StoredRun(folder)
+    if not stopped or (stored.episodes["status"] != "infra_error").any():
+        print_run(stored)
+        if plan.first_look:
+            _explain_first_look(plan, stored)
+    raise typer.Exit(_exit_code(stored, stopped, resume))
+
+
+def _exit_code(stored: "StoredRun", stopped: "dict[str, FatalError]", resume: str) -> int:
+    for label, error in stopped.items():
+        tell(f"error: {label}: {error}")
+    statuses = set(stored.episodes["status"])
+    if stopped and statuses == {"infra_error"}:
+        return min(error.exit_code for error in stopped.values())
+    if not stored.is_complete:
+        tell(f"The run is incomplete. {resume}")
+    return 0 if stored.is_complete else 3
+
+
+def _explain_first_look(plan: "Plan", stored: "StoredRun") -> None:
+    seen = len(stored.episodes[["suite", "task_id"]].drop_duplicates())
+    total = sum(len(suite.tasks) for suite in plan.suites)
+    print(
+        f"\nThis was a first look: a sample of {seen} of the {total} tasks, on a very small model."
+        "\nIt shows how bench works, and is too little to choose a strategy by."
+    )
+    suites = [word for name in plan.options.suite for word in ("--suite", name)]
+    whole = ["run", *suites, "--model"]
+    suggest_commands(
+        {
+            "The whole suite on this model (hours, on two cores):": [*whole, "local"],
+            "Your own model (add --base-url for any compatible server):": [
+                *whole,
+                "openai/gpt-4o-mini",
+            ],
+        }
+    )

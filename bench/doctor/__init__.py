@@ -1,0 +1,1 @@
+"""What an endpoint really supports, found out with a few cheap requests."""

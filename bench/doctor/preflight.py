@@ -1,0 +1,78 @@
+"""Before a convention's first request, check that the endpoint really carries it."""
+
+import asyncio
+import functools
+import logging
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+from bench.adapters.base import Adapter, Endpoint
+from bench.adapters.local.weights import is_smollm2
+from bench.doctor.probes import Doctor, Finding
+from bench.errors import UnsupportedError
+from bench.records import Reply, Request
+
+# Ollama's default context is 4,096 tokens, and it cuts what is longer without a word.
+_LONG_FROM_TOKENS = 3000
+_CHARACTERS_IN_A_TOKEN = 4
+_CONSTRAINTS = ("strict tools", "JSON mode", "JSON schema")
+
+Probe = Callable[[Doctor], Awaitable[Finding]]
+
+log = logging.getLogger(__name__)
+
+
+class Checked:
+    """Goes by what a request holds, so it serves a user's own strategy too."""
+
+    def __init__(self, adapter: Adapter, endpoint: Endpoint) -> None:
+        self._adapter = adapter
+        self._endpoint = endpoint
+        self._doctor = Doctor(adapter, endpoint)
+        self._findings: dict[str, Finding] = {}
+        self._examining = asyncio.Lock()
+
+    async def complete(self, request: Request) -> Reply:
+        remarks = []
+        for name, probe in self._relevant(request).items():
+            finding = self._findings.get(name) or await self._examine(name, probe)
+            if finding.status == "broken":
+                raise UnsupportedError(f"{finding.detail}. {finding.fix}")
+            if name in _CONSTRAINTS:
+                remarks.append("enforced" if finding.status == "ok" else "enforcement unknown")
+        reply = await self._adapter.complete(request)
+        return replace(reply, convention=tuple(dict.fromkeys([*reply.convention, *remarks])))
+
+    async def _examine(self, name: str, probe: Probe) -> Finding:
+        async with self._examining:
+            if name not in self._findings:
+                finding = self._findings[name] = await self._doctor.examine(probe)
+                if finding.status == "warn":
+                    log.warning("%s: %s. %s", self._endpoint.label, finding.detail, finding.fix)
+            return self._findings[name]
+
+    def _relevant(self, request: Request) -> dict[str, Probe]:
+        probes: dict[str, Probe] = {}
+        is_ours = self._endpoint.adapter == "local"  # only its chat template is in doubt
+        if request.tools and not (is_ours and is_smollm2(self._endpoint.model)):
+            probes["tools"] = Doctor.tools
+        if is_ours:
+            return probes
+        if request.tools and request.tools[0].get("function", {}).get("strict"):
+            probes["strict tools"] = Doctor.strict_tools
+        match (request.response_format or {}).get("type"):
+            case "json_object":
+                probes["JSON mode"] = Doctor.json_mode
+            case "json_schema":
+                probes["JSON schema"] = Doctor.schema
+        # The opening alone decides, so that a model's own long reply cannot set this off.
+        opening = str(
+            request.messages[:2]
+            if request.messages[0]["role"] == "system"
+            else request.messages[:1]
+        )
+        tokens = (len(opening) + len(str(request.tools))) // _CHARACTERS_IN_A_TOKEN
+        if tokens >= _LONG_FROM_TOKENS:
+            size = (tokens // 1000 + 1) * 1000
+            probes[f"{size} tokens"] = functools.partial(Doctor.long_prompt, tokens=size)
+        return probes

@@ -1,0 +1,26 @@
+"""What your own strategy or adapter is written with. See docs/extending.md."""
+
+from bench.adapters.base import Adapter, Endpoint
+from bench.errors import EndpointError, FatalError, TransientError, UnsupportedError
+from bench.records import Answer, Call, Calls, Malformed, Reply, Request, Result, Step, Task, Tool
+from bench.strategies.base import Strategy
+
+__all__ = [
+    "Adapter",
+    "Answer",
+    "Call",
+    "Calls",
+    "Endpoint",
+    "EndpointError",
+    "FatalError",
+    "Malformed",
+    "Reply",
+    "Request",
+    "Result",
+    "Step",
+    "Strategy",
+    "Task",
+    "Tool",
+    "TransientError",
+    "UnsupportedError",
+]

@@ -1,0 +1,57 @@
+"""Names and figures as every kind of output spells them."""
+
+import math
+
+from bench.suites import matchers
+from bench.suites.case import Case
+from bench.suites.format import CallPattern
+
+METRIC_TITLES = {
+    "success": "success",
+    "tool_selection": "tool selection",
+    "arguments_valid": "arguments valid",
+    "hallucinated": "hallucinated",
+    "recovered": "recovered",
+    "arguments_correct": "arguments correct",
+    "success_unrepaired": "success without repairs",
+    "recovered_planted": "recovered, planted",
+    "recovered_injected": "recovered, injected",
+    "recovered_self_made": "recovered, self-made",
+}
+
+
+def percent(rate: float) -> str:
+    """Rounded, except that only none is 0% and only all is 100%."""
+    if math.isnan(rate):
+        return "-"
+    return f"{round(rate * 100) if rate in (0, 1) else min(99, max(1, round(rate * 100)))}%"
+
+
+def interval(low: float, high: float) -> str:
+    return "" if math.isnan(low) else f"[{round(low * 100)}-{round(high * 100)}]"
+
+
+def cause(failure: str) -> str:
+    return failure.replace("_", " ")
+
+
+def expectation(case: Case) -> list[str]:
+    """What the task asks of the model, a line for each thing."""
+    expect = case.spec.expect
+    lines = ["ask for the missing detail first"] if case.spec.ask else []
+    for call in expect.calls:
+        after = f", after {', '.join(call.after)}" if call.after else ""
+        lines.append(f"call {' or '.join(map(_call, call.options))}{after}")
+    if not expect.calls:
+        lines.append("call no tool")
+    lines += [f"may call {_call(call)}" for call in expect.allow]
+    lines += [f"never call {_call(call)}" for call in expect.forbid]
+    lines += [f"answer with {matchers.describe(text)}" for text in expect.answer_contains]
+    return lines + [f"answer without {matchers.describe(text)}" for text in expect.answer_excludes]
+
+
+def _call(call: CallPattern) -> str:
+    if call.arguments is None:
+        return call.name
+    listed = (f"{name}: {matchers.describe(value)}" for name, value in call.arguments.items())
+    return f"{call.name}({', '.join(listed)})"

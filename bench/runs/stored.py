@@ -1,0 +1,109 @@
+"""A stored run, read back as DataFrames and transcripts."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+
+import pandas as pd
+
+from bench.errors import InputError, suggest
+from bench.records import Episode, Json
+from bench.runs import store
+from bench.runs.manifest import planned_episodes
+from bench.runs.rows import COLUMNS, KEY, METRICS
+from bench.runs.summary import summarise
+from bench.scoring.metrics import Verdict
+from bench.suites.case import Case, cases_of
+from bench.suites.format import SuiteSpec
+
+
+@dataclass(frozen=True, slots=True)
+class Transcript:
+    """One episode, with the reason for each verdict. An unscored one has no verdicts."""
+
+    case: Case
+    model: str
+    strategy: str
+    variant: str
+    repeat: int
+    episode: Episode
+    verdicts: dict[str, Verdict]
+
+
+class StoredRun:
+    def __init__(self, folder: str | Path) -> None:
+        self.path = Path(folder).expanduser()
+        if self.path.is_symlink():  # `runs/latest` will move on; this run should not
+            self.path = self.path.parent / self.path.readlink()
+        self.manifest: Json = store.read_manifest(self.path)
+        self._reader = store.Reader(self.path.absolute())
+
+    @cached_property
+    def episodes(self) -> pd.DataFrame:
+        """One row for each episode, in the order of the plan."""
+        frame = pd.DataFrame(self._reader.rows(), columns=list(COLUMNS), dtype=object)
+        for name, dtype in COLUMNS.items():
+            if dtype == "object":
+                lists = json.loads(f"[{','.join(frame[name])}]")
+                frame[name] = pd.Series(lists, dtype=object)
+            elif dtype == "boolean":
+                frame[name] = frame[name].astype("float64").astype("boolean")
+            else:
+                frame[name] = frame[name].astype(pd.api.types.pandas_dtype(dtype))
+        return frame.iloc[self._plan_order(frame)].reset_index(drop=True)
+
+    @property
+    def planned(self) -> int:
+        """How many episodes the finished run has. A first look stops when its time is up."""
+        if self.manifest["first_look"]:
+            return len(self.episodes)
+        return planned_episodes(self.manifest)
+
+    @property
+    def is_complete(self) -> bool:
+        failed = (self.episodes["status"] == "infra_error").any()
+        return len(self.episodes) == self.planned and not failed
+
+    def summary(self, metrics: Sequence[str] = METRICS) -> pd.DataFrame:
+        """Rate, n and 95% interval for each model, strategy and metric."""
+        return summarise(self.episodes, metrics)
+
+    def transcripts(self, task_id: str | None = None, **where: str | int) -> Iterator[Transcript]:
+        """Filter by task, and by `suite`, `model`, `strategy` or `repeat`."""
+        if task_id is not None:
+            where["task_id"] = task_id
+        for name, value in where.items():
+            if name not in KEY:
+                raise InputError(f'cannot filter by "{name}". {suggest(name, KEY)}')
+            known = [str(one) for one in self.episodes[name].unique()]
+            if str(value) not in known:
+                noun, hint = name.removesuffix("_id"), suggest(str(value), known)
+                raise InputError(f'{self.path} has no {noun} "{value}". {hint}')
+        for key, episode, verdicts in self._reader.transcripts(**where):
+            suite, task, model, strategy, variant, repeat = map(str, key)
+            reasons = {metric: Verdict(**verdict) for metric, verdict in verdicts.items()}
+            case = self.cases[suite, task]
+            yield Transcript(case, model, strategy, variant, int(repeat), episode, reasons)
+
+    @cached_property
+    def cases(self) -> dict[tuple[str, str], Case]:
+        """The tasks as they were when the run was made, by suite and id."""
+        suites = map(SuiteSpec.model_validate, self.manifest["suites"])
+        return {(case.suite, case.spec.id): case for suite in suites for case in cases_of(suite)}
+
+    def _plan_order(self, frame: pd.DataFrame) -> "pd.Index[int]":
+        selected = self.manifest["selected"]
+        tasks = [f"{suite}/{task}" for suite, ids in selected.items() for task in ids]
+        ranks = {
+            "model": frame["model"].map(_ranks(self.manifest["models"])),
+            "strategy": frame["strategy"].map(_ranks(self.manifest["prompts"])),
+            "task": (frame["suite"] + "/" + frame["task_id"]).map(_ranks(tasks)),
+            "repeat": frame["repeat"],
+        }
+        return pd.DataFrame(ranks).sort_values(list(ranks)).index
+
+
+def _ranks(names: Sequence[str]) -> dict[str, int]:
+    return {name: rank for rank, name in enumerate(names)}

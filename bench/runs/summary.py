@@ -1,0 +1,32 @@
+"""Episodes to rates. Repeats and paraphrases of a task share a family, which counts once."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from bench.stats import wilson
+
+CELL = ["model", "strategy", "variant"]
+_COLUMNS = [*CELL, "convention", "metric", "rate", "n", "low", "high", "episodes"]
+
+
+def summarise(episodes: pd.DataFrame, metrics: Sequence[str]) -> pd.DataFrame:
+    """`n` counts the families that a metric applies to; with none, the rate is missing."""
+    rows = []
+    for cell, group in episodes.groupby(CELL, sort=False):
+        convention = effective_convention(group)
+        values = group[list(metrics)].astype("float64")
+        by_family = values.groupby([group["suite"], group["family"]], sort=False).mean()
+        for metric in metrics:
+            rate, n = by_family[metric].mean(), int(by_family[metric].count())
+            rows.append(
+                (*cell, convention, metric, rate, n, *wilson(rate, n), values[metric].count())
+            )
+    return pd.DataFrame(rows, columns=_COLUMNS)
+
+
+def effective_convention(cell: pd.DataFrame) -> str:
+    """The strategy's name, with all that is known of how its requests really went."""
+    remarks = (remark for said in cell["convention"].unique() for remark in said.split(", "))
+    is_unsupported = (cell["status"] == "unsupported").all()
+    return ", ".join(dict.fromkeys([*remarks, *(["unsupported"] if is_unsupported else [])]))

@@ -1,0 +1,92 @@
+"""A real HTTP server on loopback, whose answers a test supplies."""
+
+import json
+import threading
+from dataclasses import dataclass, field
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+
+@dataclass
+class Received:
+    path: str
+    headers: dict
+    body: dict
+
+
+@dataclass
+class Response:
+    """`body` is sent as JSON unless it is bytes. With status 0 the connection is dropped."""
+
+    body: object
+    status: int = 200
+    headers: dict = field(default_factory=dict)
+
+
+class Loopback(ThreadingHTTPServer):
+    """`answer(received)` returns a `Response`, or just the body of a 200."""
+
+    daemon_threads = True
+    request_queue_size = 128
+
+    def __init__(self, answer):
+        super().__init__(("127.0.0.1", 0), _Handler)
+        self.answer = answer
+        self.received = []
+        self.origin = f"http://127.0.0.1:{self.server_port}"
+        self.url = f"{self.origin}/v1"
+        threading.Thread(target=self.serve_forever, args=(0.02,), daemon=True).start()
+
+    @property
+    def bodies(self):
+        return [received.body for received in self.received]
+
+    def close(self):
+        self.shutdown()
+        self.server_close()
+
+
+class _Handler(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def do_POST(self):
+        body = json.loads(self.rfile.read(int(self.headers["content-length"])))
+        received = Received(self.path, {k.lower(): v for k, v in self.headers.items()}, body)
+        self.server.received.append(received)
+        response = self.server.answer(received)
+        if not isinstance(response, Response):
+            response = Response(response)
+        if response.status == 0:
+            self.close_connection = True
+            return
+        payload = response.body
+        payload = payload if isinstance(payload, bytes) else json.dumps(payload).encode()
+        self.send_response(response.status)
+        headers = {"content-type": "application/json", "content-length": len(payload)}
+        for name, value in (headers | response.headers).items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(payload)
+
+    def log_message(self, *_):
+        pass
+
+
+def completion(message, finish="stop", prompt_tokens=100, completion_tokens=10):
+    """A Chat Completions body. `message` may be just the content."""
+    if not isinstance(message, dict):
+        message = {"content": message}
+    return {
+        "id": "chatcmpl-1",
+        "object": "chat.completion",
+        "created": 1,
+        "model": "scripted",
+        "choices": [
+            {"index": 0, "message": {"role": "assistant", **message}, "finish_reason": finish}
+        ],
+        "usage": {
+            "prompt_tokens": prompt_tokens,
+            "completion_tokens": completion_tokens,
+            "total_tokens": prompt_tokens + completion_tokens,
+        },
+    }
