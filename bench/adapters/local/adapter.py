@@ -88,6 +88,8 @@ class LocalAdapter:
                 stdout=subprocess.PIPE,
                 stderr=errors,
                 text=True,
+                # By default OpenMP's threads spin while they wait, which is dear on a busy machine.
+                env={"GOMP_SPINCOUNT": "2000", **os.environ},
                 start_new_session=True,  # Ctrl-C is for us: we end the child once results are safe
             )
             assert self._process.stdin and self._process.stdout
