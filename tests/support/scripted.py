@@ -1,0 +1,120 @@
+"""Scripted models: test aids that answer over HTTP in whichever convention they are asked in.
+
+A script is a list of moves. A move is an answer (text), or a list of `(name, arguments)` calls.
+Serve one with `serve(Scripted("weather"))`, or `serve(Scripted(path, faulty.wrong_tool))`.
+"""
+
+import json
+
+from bench.records import Call
+from bench.suites import matchers
+from bench.suites.case import cases_of
+from bench.suites.loading import load_suite
+from bench.suites.simulator import Simulator
+from tests.support.loopback import completion
+
+ONE_CALL_A_TURN = ("react", "intent")
+
+
+def perfect(case):
+    """The moves of a model that does just what the task expects."""
+    spec, simulator = case.spec, Simulator(case)
+    if spec.planted:
+        simulator.run(Call(spec.planted.name, spec.planted.arguments))
+    moves = [spec.ask.example] if spec.ask else []
+    calls, done, met_error = spec.expect.calls, set(), set()
+    while len(done) < len(calls):
+        assert len(moves) < 10, f"{spec.id} cannot be solved"
+        ready = [
+            i for i in range(len(calls)) if i not in done and done >= {*spec.expect.prerequisites(i)}
+        ]
+        moves.append([])
+        for index in ready:
+            call = calls[index]
+            naive = call.first_try and not spec.planted and index not in met_error
+            arguments = _example(call.first_try if naive else call.arguments, case, call.name)
+            moves[-1].append((call.name, arguments))
+            error = simulator.run(Call(call.name, arguments)).error
+            (done if error in (None, "lasting") else met_error).add(index)
+    said = " ".join(str(matchers.examples(text)[0]) for text in spec.expect.answer_contains)
+    return [*moves, spec.expect.example_answer or said or "Done."]
+
+
+def _example(expected, case, name):
+    values = {key: matchers.examples(value)[0] for key, value in (expected or {}).items()}
+    for key, value in values.items():
+        if value is matchers.NO_EXAMPLE:
+            schema = case.task.tool(name).properties[key]
+            values[key] = schema.get("enum", [schema.get("minimum", "anything")])[0]
+    return {key: value for key, value in values.items() if value is not matchers.ABSENT}
+
+
+def convention_of(body):
+    if body.get("tools"):
+        return "native-strict" if body["tools"][0]["function"].get("strict") else "native"
+    if kind := body.get("response_format", {}).get("type"):
+        return "json" if kind == "json_object" else "structured"
+    system = body["messages"][0]["content"]
+    marks = {"Action Input:": "react", '"slots"': "intent", '"tool_calls"': "prompt"}
+    return next((name for mark, name in marks.items() if mark in system), "code")
+
+
+def write(move, convention):
+    """A move as an assistant message, spelt from the documented wire conventions."""
+    is_answer = isinstance(move, str)
+    if convention in ("native", "native-strict", "code") and is_answer:
+        return {"content": move}
+    if convention in ("native", "native-strict"):
+        calls = [
+            {"id": f"c{i}", "type": "function", "function": {"name": n, "arguments": json.dumps(a)}}
+            for i, (n, a) in enumerate(move)
+        ]
+        return {"content": None, "tool_calls": calls}
+    if convention == "code":
+        lines = [f"{n}({', '.join(f'{k}={v!r}' for k, v in a.items())})" for n, a in move]
+        return {"content": "\n".join(lines)}
+    if convention == "react" and is_answer:
+        return {"content": f"Thought: Done.\nFinal Answer: {move}"}
+    if convention == "react":
+        ((name, arguments),) = move
+        return {"content": f"Thought: Next.\nAction: {name}\nAction Input: {json.dumps(arguments)}"}
+    if convention == "intent" and is_answer:
+        return {"content": json.dumps({"intent": "none", "answer": move})}
+    if convention == "intent":
+        ((name, arguments),) = move
+        slots = {k: v if isinstance(v, str) else json.dumps(v) for k, v in arguments.items()}
+        return {"content": json.dumps({"intent": name, "slots": slots})}
+    calls = [] if is_answer else [{"name": n, "arguments": a} for n, a in move]
+    answer = move if is_answer else None
+    return {"content": json.dumps({"thought": "Next.", "tool_calls": calls, "answer": answer})}
+
+
+class Scripted:
+    """Plays `script(case)`, repeating its last move for ever. Run it with the doctor off.
+
+    `by_model` gives other scripts to models of other names, as in `{"weak": faulty.never_calls}`.
+    """
+
+    def __init__(self, suite, script=perfect, by_model=None):
+        self.cases = {case.task.user: case for case in cases_of(load_suite(suite))}
+        self.script = script
+        self.by_model = by_model or {}
+
+    def __call__(self, received):
+        body = received.body
+        question = next(m["content"] for m in body["messages"] if m["role"] == "user")
+        case = self.cases.get(question) or self.cases[question.removeprefix("Question: ")]
+        convention = convention_of(body)
+        moves = self.by_model.get(body["model"], self.script)(case)
+        if convention in ONE_CALL_A_TURN:
+            moves = [m for move in moves for m in ([move] if isinstance(move, str) else zip(move))]
+        turn = sum(m["role"] == "assistant" for m in body["messages"]) - bool(case.spec.planted)
+        move = moves[min(turn, len(moves) - 1)]
+        if convention in ("structured", "native-strict") and not isinstance(move, str):
+            move = [(name, _with_nulls(arguments, case.task.tool(name))) for name, arguments in move]
+        return completion(write(move, convention), prompt_tokens=len(json.dumps(body)) // 4)
+
+
+def _with_nulls(arguments, tool):
+    """A strict schema makes the model write every parameter."""
+    return dict.fromkeys(tool.properties if tool else ()) | arguments
