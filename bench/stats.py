@@ -1,9 +1,34 @@
-"""Rates and their intervals. The unit is the family of tasks, never the episode."""
+"""Rates, differences and their tests. The unit is the family of tasks, never the episode."""
 
 import math
+from collections.abc import Iterator
+from dataclasses import dataclass
 from statistics import NormalDist
 
-Z_95 = NormalDist().inv_cdf(0.975)
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+ALPHA = 0.05
+FLIPS = 9_999
+Z_95 = NormalDist().inv_cdf(1 - ALPHA / 2)
+
+_Z_POWER = NormalDist().inv_cdf(0.8)
+_SIGNS_AT_ONCE = 1_000_000
+_ROUNDING = 1e-9  # equal statistics must tie, in whatever order they were summed
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    """A mean paired difference over `n` families, with its 95% interval.
+
+    `detectable` is the smallest true difference that they would show four times in five.
+    """
+
+    mean: float
+    low: float
+    high: float
+    n: int
+    detectable: float
 
 
 def wilson(rate: float, n: int) -> tuple[float, float]:
@@ -14,3 +39,70 @@ def wilson(rate: float, n: int) -> tuple[float, float]:
     centre = (rate + pull / 2) / (1 + pull)
     margin = Z_95 * math.sqrt(rate * (1 - rate) / n + pull / (4 * n)) / (1 + pull)
     return (0.0 if rate == 0 else centre - margin), (1.0 if rate == 1 else centre + margin)
+
+
+def paired_difference(d: ArrayLike) -> Difference:
+    """From each family's difference of rates. NaN marks a family that is not paired."""
+    values = np.asarray(d, dtype=np.float64)
+    values = values[~np.isnan(values)]
+    n = len(values)
+    if n == 0:
+        return Difference(math.nan, math.nan, math.nan, 0, math.nan)
+    # One made-up gain and one loss keep the interval open when nothing changed.
+    padded = np.append(values, (1.0, -1.0))
+    centre, margin = float(padded.mean()), Z_95 * float(padded.std(ddof=1)) / math.sqrt(n + 2)
+    low, high = max(-1.0, centre - margin), min(1.0, centre + margin)
+    return Difference(float(values.mean()), low, high, n, _detectable(float(values.var()), n))
+
+
+def adjusted_p_values(
+    d: ArrayLike, *, two_sided: bool = False, flips: int = FLIPS
+) -> NDArray[np.float64]:
+    """A sign-flip test of each column of families × comparisons, corrected by max-T.
+
+    A column's p is how often the worst of all columns is at least as bad, when each family's
+    sign is flipped at random. Negative is bad, unless `two_sided`. NaN marks an unpaired family.
+    """
+    values = np.nan_to_num(np.asarray(d, dtype=np.float64))
+    p_values = np.ones(values.shape[1])
+    moved = values.any(axis=0)
+    if not moved.any():
+        return p_values
+    values = values[values.any(axis=1)][:, moved]
+    scaled = values / np.sqrt((values**2).sum(axis=0))
+
+    def badness(statistics: NDArray[np.float64]) -> NDArray[np.float64]:
+        return np.abs(statistics) if two_sided else -statistics
+
+    is_exact = len(scaled) <= math.log2(flips)
+    patterns = [_every_sign(len(scaled))] if is_exact else _random_signs(len(scaled), flips)
+    worst = np.concatenate([badness(signs @ scaled).max(axis=1) for signs in patterns])
+    hits = (worst[:, None] >= badness(scaled.sum(axis=0)) - _ROUNDING).sum(axis=0)
+    p_values[moved] = hits / len(worst) if is_exact else (hits + 1) / (flips + 1)
+    return p_values
+
+
+def pass_k(passes: int, repeats: int, k: int) -> float:
+    """The chance that `k` of a task's repeats, drawn without replacement, all pass."""
+    return math.comb(passes, k) / math.comb(repeats, k) if k <= repeats else math.nan
+
+
+def _detectable(noise: float, n: int) -> float:
+    """Solves x = z * sqrt((noise + x) / n): the tasks that a change flips add variance too."""
+    z_squared = (Z_95 + _Z_POWER) ** 2
+    return min(1.0, (z_squared + math.sqrt(z_squared**2 + 4 * z_squared * noise * n)) / (2 * n))
+
+
+def _every_sign(n: int) -> NDArray[np.float64]:
+    return 1.0 - 2.0 * ((np.arange(2**n)[:, None] >> np.arange(n)) & 1).astype(np.float64)
+
+
+def _random_signs(n: int, flips: int) -> Iterator[NDArray[np.float64]]:
+    """In blocks, to bound memory. Seeded, so that the same runs always get the same verdict."""
+    generator = np.random.default_rng(0)
+    block = max(1, _SIGNS_AT_ONCE // n)
+    for done in range(0, flips, block):
+        rows = min(block, flips - done)
+        random_bytes = np.frombuffer(generator.bytes(-(-rows * n // 8)), dtype=np.uint8)
+        bits = np.unpackbits(random_bytes, count=rows * n).view(np.int8)
+        yield (1 - 2 * bits).reshape(rows, n).astype(np.float64)
