@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import pydantic
-from ruamel.yaml import YAML, events, nodes
+from ruamel.yaml import YAML, nodes
 from ruamel.yaml.constructor import ConstructorError, SafeConstructor
 from ruamel.yaml.error import MarkedYAMLError, YAMLError
 
@@ -17,6 +17,7 @@ from bench.text import shorten
 MAX_BYTES = 50_000_000
 MAX_DEPTH = 64
 MAX_ALIASED_VALUES = 1_000_000
+_TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep, or holds itself. Flatten it"
 
 Place = Sequence[str | int]
 
@@ -49,10 +50,9 @@ class MistakeAt(ValueError):
 def load(path: Path, model: type[Model]) -> Model:
     source = _read(path)
     try:
-        _check_limits(source)
-        with warnings.catch_warnings(action="ignore"):  # reusing an anchor's name is legal
-            root = _yaml().compose(source)
-            data = None if root is None else _yaml().constructor.construct_document(root)
+        root, data = _parse(source)
+    except RecursionError:
+        raise InputError(f"{path}: {_TOO_DEEP}.") from None
     except MarkedYAMLError as error:
         line = (error.problem_mark or error.context_mark).line + 1
         raise InputError(f"{path}:{line}: {_explain_syntax(error)}") from None
@@ -126,45 +126,36 @@ for _tag, _constructor in {
     _JsonConstructor.add_constructor(f"tag:yaml.org,2002:{_tag}", _constructor)
 
 
-def _yaml() -> YAML:
-    reader = YAML(typ="safe", pure=True)
-    reader.Constructor = _JsonConstructor
-    return reader
-
-
 def _refusal(problem: str, at: Any) -> ConstructorError:
     return ConstructorError(problem=problem, problem_mark=at.start_mark)
 
 
-def _check_limits(source: bytes) -> None:
-    """Measure depth and alias growth on the event stream, before anything is built."""
-    anchored: dict[str, tuple[int, int]] = {}  # name -> values, depth
-    opened: list[tuple[str | None, int]] = []
-    deepest = [0]
-    values = aliased = 0
-    for event in _yaml().parse(source):
-        values += 1
-        if isinstance(event, events.AliasEvent):
-            if event.anchor not in anchored:
-                raise _refusal(f"*{event.anchor} is used before &{event.anchor} is complete", event)
-            size, depth = anchored[event.anchor]
-            values, aliased = values + size, aliased + size
-            deepest[-1] = max(deepest[-1], len(opened) + depth)
-        elif isinstance(event, events.CollectionStartEvent):
-            anchored.pop(event.anchor, None)
-            opened.append((event.anchor, values))
-            deepest.append(len(opened))
-        elif isinstance(event, events.CollectionEndEvent):
-            (anchor, start), depth = opened.pop(), deepest.pop()
-            deepest[-1] = max(deepest[-1], depth)
-            if anchor:
-                anchored[anchor] = (values - start, depth - len(opened))
-        elif isinstance(event, events.ScalarEvent) and event.anchor:
-            anchored[event.anchor] = (len(event.value) // 100, 0)
-        if deepest[-1] > MAX_DEPTH:
-            raise _refusal(f"nested more than {MAX_DEPTH} levels deep. Flatten it", event)
-        if aliased > MAX_ALIASED_VALUES:
-            raise _refusal(f"aliases add over {MAX_ALIASED_VALUES:,} values. Use fewer", event)
+def _parse(source: bytes) -> tuple[nodes.Node, Any]:
+    reader = YAML(typ="safe", pure=True)
+    reader.Constructor = _JsonConstructor
+    with warnings.catch_warnings(action="ignore"):  # reusing an anchor's name is legal
+        root = reader.compose(source)
+    if root is None:
+        return root, None
+    measured: dict[int, tuple[int, int]] = {}
+    values, _ = _measure(root, 0, measured)
+    if values > len(source) + MAX_ALIASED_VALUES:
+        raise _refusal(f"aliases add over {MAX_ALIASED_VALUES:,} values. Use fewer", root)
+    return root, reader.constructor.construct_document(root)
+
+
+def _measure(node: nodes.Node, depth: int, measured: dict[int, tuple[int, int]]) -> tuple[int, int]:
+    """How many values and levels the node has once its aliases are spelt out."""
+    if isinstance(node, nodes.ScalarNode):
+        return 1 + len(node.value) // 100, 0
+    if id(node) not in measured and depth <= MAX_DEPTH:
+        is_mapping = isinstance(node, nodes.MappingNode)
+        children = [part for pair in node.value for part in pair] if is_mapping else node.value
+        sizes = [(0, 0), *(_measure(child, depth + 1, measured) for child in children)]
+        measured[id(node)] = 1 + sum(v for v, _ in sizes), 1 + max(d for _, d in sizes)
+    if depth > MAX_DEPTH or depth + measured[id(node)][1] > MAX_DEPTH:
+        raise _refusal(_TOO_DEEP, node)
+    return measured[id(node)]
 
 
 def _explain_syntax(error: MarkedYAMLError) -> str:

@@ -52,7 +52,13 @@ def test_a_perfect_model_scores_100_on_every_task_under_every_strategy(perfect_w
     assert (episodes["status"] == "scored").all()
     assert (episodes["format"] == "strict").all()
     assert not episodes["hallucinated"].any()
-    for metric in ("success", "tool_selection", "arguments_valid", "arguments_correct", "recovered"):
+    for metric in (
+        "success",
+        "tool_selection",
+        "arguments_valid",
+        "arguments_correct",
+        "recovered",
+    ):
         failed = episodes[~episodes[metric].fillna(True)]
         assert failed[["task_id", "strategy", "reason"]].to_numpy().tolist() == [], metric
     for origin in ("planted", "injected"):

@@ -100,8 +100,9 @@ class _Runner:
         old, new = manifests.generation_facts(stored), manifests.generation_facts(wanted)
         if changed := [name for name in old | new if old.get(name) != new.get(name)]:
             more = f", and {len(changed) - 3} more" if len(changed) > 3 else ""
+            differences = "; ".join(changed[:3]) + more
             raise InputError(
-                f"{self._writer.folder} holds a run that differs in: {'; '.join(changed[:3])}{more}."
+                f"{self._writer.folder} holds a run that differs in: {differences}."
                 " Repeat its command to resume it, or choose another --out."
             )
         scored_by = [(m["suites"], m["versions"]["scorer"]) for m in (stored, wanted)]

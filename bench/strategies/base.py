@@ -9,7 +9,7 @@ from bench.strategies.prompts import Prompt
 
 _OPENS_REASONING = re.compile(r"\s*+<(think|thinking|reasoning)>")
 # Some chat templates open the block themselves, so that only its end is in the reply.
-_CLOSES_REASONING = re.compile(r"^</think>|</think>(?=\s*+$|\s*+[{\[`]|\s*+Thought)", re.MULTILINE)
+_CLOSES_REASONING = re.compile(r"^</think>|</think>[ \t\r]*+$", re.MULTILINE)
 
 EMPTY_REPLY = "The reply was empty."
 

@@ -1,6 +1,5 @@
 """The JSON conventions: `prompt`, `json` and `structured` differ only in what is enforced."""
 
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -10,11 +9,16 @@ from bench.records import Answer, Call, Calls, Json, Malformed, Reading, Reply, 
 from bench.strategies import strict
 from bench.strategies.base import EMPTY_REPLY, text_messages, without_reasoning
 from bench.strategies.prompts import Prompt
-from bench.strategies.shapes import UnreadableArguments, find_objects, read_call, surroundings
+from bench.strategies.shapes import (
+    BEGINS_A_CALL,
+    UnreadableArguments,
+    find_objects,
+    read_call,
+    surroundings,
+)
 from bench.text import to_json
 
 _FORMS = 'Reply with one JSON object that has either "tool_calls" or an "answer".'
-_BEGINS_A_CALL = re.compile(r"""tool_calls["']?\s*+:\s*+\[\s*+\{|["'](?:name|tool)["']\s*+:""")
 _BARE_CALL = "call outside tool_calls"
 
 
@@ -59,7 +63,7 @@ def read_json_reply(
     except UnreadableArguments as why:
         return Malformed(str(why), tried_call=True, attempted=why.name)
     except Unreadable as why:
-        tried_call = _BEGINS_A_CALL.search(text) is not None
+        tried_call = BEGINS_A_CALL.search(text) is not None
         return Malformed(f"The JSON cannot be read: {why}. {forms}", tried_call=tried_call)
     if not readings:
         problem = "The JSON has neither a call nor an answer." if found else "No JSON was found."

@@ -8,7 +8,7 @@ from bench.literals import Reader, Unreadable
 from bench.records import Answer, Call, Calls, Malformed, Reading, Reply, Request, Step, Task
 from bench.strategies.base import EMPTY_REPLY, text_messages, without_reasoning
 from bench.strategies.prompts import Prompt
-from bench.strategies.react_arguments import read_inline, read_input
+from bench.strategies.react_arguments import read_inline, read_input, read_plain
 from bench.strategies.shapes import UnreadableArguments, read_call
 from bench.text import to_json
 
@@ -160,6 +160,9 @@ class _Turn:
 
     def _action(self, index: int) -> Reading:
         field, given = self._fields[index], self._input_after(index)
+        if given is None and index and self._fields[index - 1].kind == "actioninput":
+            given = self._fields[index - 1]
+            self._repairs.append("input before the action")
         said = field.value.lstrip(_DECORATION)
         start = field.value_start + len(field.value) - len(said)
         if said.removeprefix("json").lstrip().startswith("{"):
@@ -188,7 +191,7 @@ class _Turn:
         )
         if self._truncated and end == len(self._text) and not self._text.endswith("}"):
             raise UnreadableArguments(name, "they end before they are complete")
-        return self._called(Call(name, arguments), end)
+        return self._called(Call(name, arguments), max(end, start + len(line)))
 
     def _offered_name(self, line: str) -> str | None:
         word = _NAME.match(line)
@@ -254,8 +257,12 @@ class _Turn:
         reader = Reader(self._text, start)
         value = reader.value()
         self._repairs += ["action written as JSON", *reader.repairs]
-        if value.get("action") == "Final Answer" and isinstance(value.get("action_input"), str):
-            return self._answered(value["action_input"], reader.position)
+        name, given = value.get("action"), value.get("action_input")
+        if name == "Final Answer" and isinstance(given, str):
+            return self._answered(given, reader.position)
+        if isinstance(name, str) and isinstance(given, str) and not given.startswith("{"):
+            arguments = read_plain(given, name, self._task, self._repairs)
+            return self._called(Call(name, arguments), reader.position)
         if call := read_call(value, self._repairs):
             return self._called(call, reader.position)
         raise Unreadable("it names no tool")

@@ -9,7 +9,7 @@ from bench.strategies.shapes import UnreadableArguments, read_arguments
 
 _OPENING_FENCE = re.compile(r"\s*+(?:```\w{0,20}+|`|\*\*)")
 _KEYWORD = re.compile(r"""["']?([\w.-]++)["']?\s*+([=:])""")
-_NOTHING = ("", "none", "null", "n/a")
+_NOTHING = ("none", "null", "n/a")
 _WANTED = "they must be one JSON object"
 
 
@@ -25,7 +25,7 @@ def read_input(
         return _json_arguments(reader, name, repairs), reader.position
     line = field.lstrip().partition("\n")[0]
     end = start + len(field) - len(field.lstrip()) + len(line)
-    return _plain_arguments(line.strip().removesuffix("`"), name, task, repairs), end
+    return read_plain(line.strip().removesuffix("`"), name, task, repairs), end
 
 
 def read_inline(
@@ -47,7 +47,7 @@ def read_inline(
             inside = text[position + 1 : end].strip()
             if inside.startswith("{"):
                 return _json_arguments(Reader(inside), name, repairs), end + 1
-            return _plain_arguments(inside, name, task, repairs), end + 1
+            return read_plain(inside, name, task, repairs), end + 1
     except Unreadable:
         pass  # a remark in brackets, perhaps: the input line may still follow
     return None
@@ -62,10 +62,11 @@ def _json_arguments(reader: Reader, name: str, repairs: list[str]) -> Json:
     return read_arguments(name, value, repairs)[0]
 
 
-def _plain_arguments(line: str, name: str, task: Task, repairs: list[str]) -> Json:
+def read_plain(line: str, name: str, task: Task, repairs: list[str]) -> Json:
+    """Arguments without braces. A lone value goes to the only required parameter."""
     repairs.append("arguments are not a JSON object")
     tool = task.tool(name)
-    if line.lower() in _NOTHING:
+    if line.lower() in _NOTHING or not (line or (tool and tool.required)):
         return {}
     keyword = _KEYWORD.match(line)
     try:
@@ -75,7 +76,7 @@ def _plain_arguments(line: str, name: str, task: Task, repairs: list[str]) -> Js
             return read_arguments(name, f"{{{line}}}", [])[0]
     except Unreadable:
         raise UnreadableArguments(name, _WANTED) from None
-    if tool is None or len(tool.required) != 1:
+    if not line or tool is None or len(tool.required) != 1:
         raise UnreadableArguments(name, _WANTED)
     (parameter,) = tool.required
     schema = tool.properties.get(parameter)

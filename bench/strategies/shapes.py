@@ -20,6 +20,7 @@ _ARGUMENT_KEYS = (
 )
 _HARMLESS_KEYS = ("id", "type", "index", "thought", "answer")
 _OBJECT_START = re.compile(r"""(?:\[\s{0,200}+)?\{(?=\s*+(?:["'“]|\Z|[\w$]++\s*+:|//))""")
+BEGINS_A_CALL = re.compile(r"""tool_calls["']?\s*+:\s*+\[\s*+\{|["'](?:name|tool)["']\s*+:""")
 _FENCE_MARKS = re.compile(r"```\w{0,20}+")
 
 
@@ -42,12 +43,19 @@ class Found:
 def find_objects(text: str) -> list[Found]:
     """The JSON objects, or lists of them, that stand in a text.
 
-    A broken one ends the search, so that a part of it is never taken for the whole.
+    A broken one ends the search, so that a part of it is never taken for the whole. It is passed
+    over only where it follows a whole one and is no call, as a made-up result is.
     """
     found: list[Found] = []
     while start := _OBJECT_START.search(text, found[-1].end if found else 0):
         reader = Reader(text, start.start())
-        found.append(Found(reader.value(), start.start(), reader.position, tuple(reader.repairs)))
+        try:
+            value = reader.value()
+        except Unreadable:
+            if found and not BEGINS_A_CALL.search(text, start.start()):
+                break
+            raise
+        found.append(Found(value, start.start(), reader.position, tuple(reader.repairs)))
     return found
 
 

@@ -26,7 +26,9 @@ def perfect(case):
     while len(done) < len(calls):
         assert len(moves) < 10, f"{spec.id} cannot be solved"
         ready = [
-            i for i in range(len(calls)) if i not in done and done >= {*spec.expect.prerequisites(i)}
+            i
+            for i in range(len(calls))
+            if i not in done and done >= {*spec.expect.prerequisites(i)}
         ]
         moves.append([])
         for index in ready:
@@ -111,7 +113,9 @@ class Scripted:
         turn = sum(m["role"] == "assistant" for m in body["messages"]) - bool(case.spec.planted)
         move = moves[min(turn, len(moves) - 1)]
         if convention in ("structured", "native-strict") and not isinstance(move, str):
-            move = [(name, _with_nulls(arguments, case.task.tool(name))) for name, arguments in move]
+            move = [
+                (name, _with_nulls(arguments, case.task.tool(name))) for name, arguments in move
+            ]
         return completion(write(move, convention), prompt_tokens=len(json.dumps(body)) // 4)
 
 
