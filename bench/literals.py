@@ -72,7 +72,10 @@ class Reader:
         if self._python and self.take("("):
             return self._array(")", depth + 1)
         if found := self._match(_STRING):
-            return self._string(found[0])
+            pieces = [self._string(found[0])]
+            while self._python and self.peek() and (found := self._match(_STRING)):
+                pieces.append(self._string(found[0]))  # Python joins adjacent strings
+            return "".join(pieces)
         if found := self._match(_NUMBER):
             return self._number(found[0])
         word = _WORD.match(self.text, self.position)

@@ -10,11 +10,11 @@ from bench.records import Answer, Call, Calls, Json, Malformed, Reading, Reply, 
 from bench.strategies.base import EMPTY_REPLY, text_messages, without_reasoning
 from bench.strategies.leaks import leaked_names
 from bench.strategies.prompts import Prompt
-from bench.strategies.shapes import UnreadableArguments
+from bench.strategies.shapes import UnreadableArguments, bare_calls
 from bench.strategies.signatures import parameter_order
 
 _FORMS = 'Reply with calls such as tool_name(parameter="value"), or with plain text.'
-_CALL = re.compile(r"(?<![\w./-])([\w][\w./-]*+)\((\s*+[\w$][\w$.-]*+\s*+=(?!=)|\))?")
+_CALL = re.compile(r"""(?<![\w./-])(\w[\w./-]*+)["']?\((\s*+[\w$][\w$.-]*+\s*+=(?!=)|\))?""")
 _FENCE = re.compile(r"```\w{0,20}+")
 _PUNCTUATION = " \t\r\n[],;"
 _MADE_UP_RESULT = re.compile(r"^\W{0,4}(?:Result|Observation|Output)\b", re.MULTILINE)
@@ -32,12 +32,12 @@ class Code:
         if not _FENCE.sub("", text).strip(_PUNCTUATION):
             return Malformed(f"{EMPTY_REPLY} {_FORMS}")
         try:
-            calls = _read_calls(text, task)
+            calls = _read_calls(text, task) or bare_calls(text, task)
         except UnreadableArguments as why:
             return Malformed(str(why), tried_call=True, attempted=why.name)
         if calls:
             return calls
-        if (leaked := leaked_names(text, ())) is not None:
+        if (leaked := leaked_names(text, [tool.name for tool in task.tools])) is not None:
             problem = f"The call is not written in Python. {_FORMS}"
             return Malformed(problem, tried_call=True, leaked=tuple(leaked))
         return Answer(text)
@@ -70,11 +70,11 @@ def _read_calls(text: str, task: Task) -> Calls | None:
         before = text[max(end, found.start() - 200) : found.start()].rpartition("\n")[2]
         stands_alone = not _FENCE.sub("", before).strip(_PUNCTUATION + "`'\"-*")
         # An answer may hold "f(x)" or "sort(key=len)". A call names a tool or stands alone.
-        if not (task.tool(name) or (stands_alone and found[2])):
+        if not (task.tool(name) or (stands_alone and (found[2] or before.endswith("[")))):
             continue
         if calls and _MADE_UP_RESULT.search(text, end, found.start()):
             break
-        reader = Reader(text, found.end(1) + 1, python=True)
+        reader = Reader(text, text.index("(", found.end(1)) + 1, python=True)
         try:
             arguments = bind(name, *reader.call_arguments(), task, repairs)
         except Unreadable as why:

@@ -13,7 +13,7 @@ from bench.strategies.shapes import (
     BEGINS_A_CALL,
     UnreadableArguments,
     find_objects,
-    read_call,
+    read_calls,
     surroundings,
 )
 from bench.text import to_json
@@ -32,7 +32,7 @@ class Envelope:
         return Request(messages, response_format=self._response_format(task))
 
     def parse(self, reply: Reply, task: Task) -> Reading:
-        reading = read_json_reply(reply.content, _read_envelope, _FORMS)
+        reading = read_json_reply(reply.content, task, _read_envelope, _FORMS)
         if self.enforce == "schema" and isinstance(reading, Calls):
             return replace(reading, calls=tuple(strict.restore(c, task) for c in reading.calls))
         return reading
@@ -50,7 +50,10 @@ class Envelope:
 
 
 def read_json_reply(
-    content: str, read_one: Callable[[Any, list[str]], Calls | Answer | None], forms: str
+    content: str,
+    task: Task,
+    read_one: Callable[[Any, list[str]], Calls | Answer | None],
+    forms: str,
 ) -> Reading:
     """Find the one JSON value that `read_one` understands. `forms` says what was asked for."""
     text = without_reasoning(content)
@@ -58,7 +61,7 @@ def read_json_reply(
         return Malformed(f"{EMPTY_REPLY} {forms}")
     repairs: list[str] = []
     try:
-        found = find_objects(text)
+        found = find_objects(text, task)
         readings = [(item, read) for item in found if (read := read_one(item.value, repairs))]
     except UnreadableArguments as why:
         return Malformed(str(why), tried_call=True, attempted=why.name)
@@ -90,14 +93,14 @@ def _read_envelope(value: Any, repairs: list[str]) -> Calls | Answer | None:
         listed = value["tool_calls"]
         if not isinstance(listed, list):
             repairs.append("tool_calls is not a list")
-        calls = _read_calls(listed, repairs)
+        calls = read_calls(listed, repairs)
         if calls is None:
             raise Unreadable('each of "tool_calls" needs a "name" and "arguments"')
         if value.get("answer") in (None, ""):
             return Calls(calls)
         repairs.append("answer beside a call dropped")
         return Calls(calls, text=to_json({**value, "answer": None}))
-    if calls := _read_calls(value, repairs):
+    if calls := read_calls(value, repairs):
         repairs.append(_BARE_CALL)
         return Calls(calls)
     if isinstance(value, dict):
@@ -114,12 +117,6 @@ def _read_envelope(value: Any, repairs: list[str]) -> Calls | Answer | None:
         repairs.append("extra wrapper")
         return inner
     return None
-
-
-def _read_calls(value: Any, repairs: list[str]) -> tuple[Call, ...] | None:
-    items = value if isinstance(value, list) else [value]
-    calls = tuple(call for item in items if (call := read_call(item, repairs)))
-    return calls if len(calls) == len(items) else None
 
 
 def _reply_schema(task: Task) -> Json:

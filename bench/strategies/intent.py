@@ -24,7 +24,7 @@ class Intent:
         return Request(text_messages(self.prompt, task, steps, write_intent))
 
     def parse(self, reply: Reply, task: Task) -> Reading:
-        reading = read_json_reply(reply.content, _read_intent, _FORMS)
+        reading = read_json_reply(reply.content, task, _read_intent, _FORMS)
         if not isinstance(reading, Calls):
             return reading
         calls = []

@@ -9,7 +9,7 @@ from bench.records import Answer, Call, Calls, Malformed, Reading, Reply, Reques
 from bench.strategies.base import EMPTY_REPLY, text_messages, without_reasoning
 from bench.strategies.prompts import Prompt
 from bench.strategies.react_arguments import read_inline, read_input, read_plain
-from bench.strategies.shapes import UnreadableArguments, read_call
+from bench.strategies.shapes import BEGINS_A_CALL, UnreadableArguments, bare_calls, read_call
 from bench.text import to_json
 
 _FORMS = 'Reply with "Action:" and "Action Input:" lines, or with "Final Answer:".'
@@ -21,6 +21,8 @@ _LABEL = re.compile(
     re.MULTILINE,
 )
 _PROPER = ("Thought:", "Action:", "Action Input:", "Final Answer:", "Observation:")
+_ACTION_OBJECT = re.compile(r'\{\s*+"action"\s*+:')
+_OTHER_ANSWER_LABEL = re.compile(r"^(?:AI|Response):", re.MULTILINE)
 _NAME = re.compile(r"[\w./<|>-]++")
 _NO_ACTION = re.compile(r"(?:none|null|n/?a|nothing|no (?:further )?(?:action|tool)s?)\b", re.I)
 _FINISH = re.compile(r"(?:finish|final[ _]?answer)\b", re.IGNORECASE)
@@ -99,9 +101,7 @@ class _Turn:
     def read(self) -> Reading:
         deciding = [i for i, field in enumerate(self._fields) if field.kind in ("action", "answer")]
         if not deciding:
-            tried_call = any(field.kind == "actioninput" for field in self._fields)
-            problem = f"The reply has neither an action nor a final answer. {_FORMS}"
-            return Malformed(problem, tried_call=tried_call)
+            return self._without_labels()
         # A label inside a line may be a thought that merely mentions it.
         index = next((i for i in deciding if self._fields[i].begins_line), deciding[0])
         if self._fields[deciding[0]].kind == "action" and self._input_after(deciding[0]):
@@ -110,6 +110,20 @@ class _Turn:
             if field.begins_line or field is self._fields[index]:
                 self._note_label(field)
         return self._answer(index) if self._fields[index].kind == "answer" else self._action(index)
+
+    def _without_labels(self) -> Reading:
+        """The shapes of LangChain's and LlamaIndex's chat agents, and bare call objects."""
+        if blob := _ACTION_OBJECT.search(self._text):
+            return self._json_action(blob.start())
+        if (bare := bare_calls(self._text, self._task)) and bare.calls:
+            surplus = ("surplus calls dropped",) if bare.calls[1:] else ()
+            return Calls(bare.calls[:1], bare.text, (*self._repairs, *bare.repairs, *surplus))
+        if label := _OTHER_ANSWER_LABEL.search(self._text):
+            self._repairs.append("label spelt otherwise")
+            return self._answered(self._text[label.end() :], len(self._text))
+        tried_call = any(field.kind == "actioninput" for field in self._fields)
+        problem = f"The reply has neither an action nor a final answer. {_FORMS}"
+        return Malformed(problem, tried_call=tried_call or bool(BEGINS_A_CALL.search(self._text)))
 
     def _note_label(self, field: _Field) -> None:
         if not field.begins_line:

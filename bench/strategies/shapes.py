@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from bench.literals import Reader, Unreadable, read_values
-from bench.records import Call, Json
+from bench.records import Call, Calls, Json, Task
 from bench.text import shorten, to_json
 
 _NAME_KEYS = ("name", "tool", "function", "tool_name", "function_name", "action")
@@ -21,6 +21,7 @@ _ARGUMENT_KEYS = (
 _HARMLESS_KEYS = ("id", "type", "index", "thought", "answer")
 _OBJECT_START = re.compile(r"""(?:\[\s{0,200}+)?\{(?=\s*+(?:["'“]|\Z|[\w$]++\s*+:|//))""")
 BEGINS_A_CALL = re.compile(r"""tool_calls["']?\s*+:\s*+\[\s*+\{|["'](?:name|tool)["']\s*+:""")
+HAS_ARGUMENTS = re.compile(rf"""["'](?:{"|".join(_ARGUMENT_KEYS)})["']\s*+:""")
 _FENCE_MARKS = re.compile(r"```\w{0,20}+")
 
 
@@ -40,7 +41,7 @@ class Found:
     repairs: tuple[str, ...]
 
 
-def find_objects(text: str) -> list[Found]:
+def find_objects(text: str, task: Task) -> list[Found]:
     """The JSON objects, or lists of them, that stand in a text.
 
     A broken one ends the search, so that a part of it is never taken for the whole. It is passed
@@ -55,8 +56,21 @@ def find_objects(text: str) -> list[Found]:
             if found and not BEGINS_A_CALL.search(text, start.start()):
                 break
             raise
-        found.append(Found(value, start.start(), reader.position, tuple(reader.repairs)))
+        usual = _with_name_keys(value, task)
+        repairs = (*reader.repairs, *(["tool's name as a key"] if usual != value else []))
+        found.append(Found(usual, start.start(), reader.position, repairs))
     return found
+
+
+def _with_name_keys(value: Any, task: Task) -> Any:
+    """`{"get_weather": {"city": "Oslo"}}` as a call object, where the key is a real tool."""
+    if isinstance(value, list):
+        return [_with_name_keys(item, task) for item in value]
+    if isinstance(value, dict) and len(value) == 1:
+        ((name, arguments),) = value.items()
+        if task.tool(name) and isinstance(arguments, dict):
+            return {"name": name, "arguments": arguments}
+    return value
 
 
 def surroundings(text: str, found: list[Found]) -> list[str]:
@@ -65,6 +79,30 @@ def surroundings(text: str, found: list[Found]) -> list[str]:
     outside = " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
     repairs = ["code fence"] if "```" in outside else []
     return [*repairs, "text around the JSON"] if _FENCE_MARKS.sub("", outside).strip() else repairs
+
+
+def bare_calls(text: str, task: Task) -> Calls | None:
+    """Call objects written as JSON where another convention was asked for."""
+    if not (HAS_ARGUMENTS.search(text) or any(f'"{tool.name}"' in text for tool in task.tools)):
+        return None
+    repairs = ["call written as JSON"]
+    try:
+        found = find_objects(text, task)[:1]
+    except Unreadable:
+        return None
+    calls = read_calls(found[0].value, repairs) if found else None
+    if not calls:
+        return None
+    repairs += [*found[0].repairs, *surroundings(text, found)]
+    kept = text[: found[0].end] if text[found[0].end :].strip("` \n") else None
+    return Calls(calls, kept, tuple(dict.fromkeys(repairs)))
+
+
+def read_calls(value: Any, repairs: list[str]) -> tuple[Call, ...] | None:
+    """The calls in a JSON value or list, or None unless all of it is calls."""
+    items = value if isinstance(value, list) else [value]
+    calls = tuple(call for item in items if (call := read_call(item, repairs)))
+    return calls if len(calls) == len(items) else None
 
 
 def read_call(value: Any, repairs: list[str]) -> Call | None:
