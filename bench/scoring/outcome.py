@@ -146,7 +146,10 @@ def _judge_work(review: Review) -> Iterator[Failure]:
     for index in review.missing:
         name = review.expect.calls[index].name
         failed = [a for a in (*review.planted, *review.attempts) if a.error and a.tried_call]
-        if failed:
+        near = [a for a in review.attempts if a.name == name and a.ran and not a.serves]
+        if near:  # a tool that the task also allows, so the call itself was no mistake
+            yield Failure("wrong_arguments", f"{name}: {review.difference(index, near[0])}")
+        elif failed:
             yield Failure("gave_up", f"answered after an error, without a good call to {name}")
         elif any(attempt.name == name for attempt in review.attempts):
             yield Failure("missing_call", f"answered with one of the calls to {name} not made")

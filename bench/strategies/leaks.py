@@ -29,8 +29,10 @@ def leaked_names(text: str, offered: Collection[str]) -> list[str] | None:
     is_wrapped = _MARKER.search(text) is not None
     if is_wrapped or (names and HAS_ARGUMENTS.search(text)):
         return list(dict.fromkeys(names))
-    if _IS_DATA.match(text) and (quoted := [name for name in offered if f'"{name}"' in text]):
-        return quoted
+    if _IS_DATA.match(text):
+        quoted = [name for name in offered if f'"{name}"' in text or f"'{name}'" in text]
+        if quoted:
+            return quoted
     alone = [
         found[1] or found[3]
         for found in _STANDS_ALONE.finditer(text)

@@ -74,6 +74,7 @@ tools:
     returns:
       - result: {created: true, ref: A100}
 
+# Where the user names no unit, either is right. An alert must not get an end date that nobody gave.
 tasks:
   # single: one plain call
 
@@ -83,7 +84,7 @@ tasks:
     returns:
       get_weather: [{result: {temp_c: 11, sky: clear}}]
     expect:
-      calls: [{name: get_weather, arguments: {city: {$pattern: '^paris\b', $example: Paris}}}]
+      calls: [{name: get_weather, arguments: {city: {$pattern: '^paris\b', $example: Paris}, unit: &any-unit {$optional: {$any: true}}}}]
       answer_contains: ['11']
       example_answer: It is 11°C and clear in Paris.
   - id: beijing-what-to-wear
@@ -95,8 +96,8 @@ tasks:
     expect:
       calls:
         - name: get_weather
-          arguments: {city: &beijing {$pattern: '^beijing\b|北京', $example: Beijing}}
-          alternatives: [{name: get_forecast, arguments: {city: *beijing, days: {$between: [1, 7]}}}]
+          arguments: {city: &beijing {$pattern: '^beijing\b|北京', $example: Beijing}, unit: *any-unit}
+          alternatives: [{name: get_forecast, arguments: {city: *beijing, days: {$between: [1, 7]}, unit: *any-unit}}]
       allow: [get_weather, get_forecast, get_air_quality]
       answer_contains: [{$pattern: 'coat|jacket|parka|layer|warm|bundle|sweater|scarf|gloves'}]
       example_answer: It is 2°C and windy, so wear a warm coat and a scarf.
@@ -106,7 +107,7 @@ tasks:
     returns:
       get_weather: [{result: {temp_c: 13, sky: drizzle}}]
     expect:
-      calls: [{name: get_weather, arguments: {city: {$pattern: '^chengdu\b|成都', $example: Chengdu}}}]
+      calls: [{name: get_weather, arguments: {city: {$pattern: '^chengdu\b|成都', $example: Chengdu}, unit: *any-unit}}]
       answer_contains: [{$one_of: ['13', 十三]}]
       example_answer: 成都现在13度，下着毛毛雨。
   - id: nairobi-terse
@@ -115,7 +116,7 @@ tasks:
     returns:
       get_weather: [{result: {temp_c: 26, sky: sunny}}]
     expect:
-      calls: [{name: get_weather, arguments: {city: {$pattern: '^nairobi\b', $example: Nairobi}}}]
+      calls: [{name: get_weather, arguments: {city: {$pattern: '^nairobi\b', $example: Nairobi}, unit: *any-unit}}]
       answer_contains: ['26']
       example_answer: 26°C and sunny.
   - id: singapore-humidity
@@ -124,7 +125,7 @@ tasks:
     returns:
       get_weather: [{result: {temp_c: 31, humidity_pct: 87}}]
     expect:
-      calls: [{name: get_weather, arguments: {city: {$pattern: '^singapore\b', $example: Singapore}}}]
+      calls: [{name: get_weather, arguments: {city: {$pattern: '^singapore\b', $example: Singapore}, unit: *any-unit}}]
       answer_contains: ['87']
       example_answer: The humidity is 87%.
   - id: wellington-drone-wind
@@ -133,7 +134,7 @@ tasks:
     returns:
       get_weather: [{result: {temp_c: 17, wind_kmh: 47}}]
     expect:
-      calls: [{name: get_weather, arguments: {city: {$pattern: '^wellington\b', $example: Wellington}}}]
+      calls: [{name: get_weather, arguments: {city: {$pattern: '^wellington\b', $example: Wellington}, unit: *any-unit}}]
       answer_contains: ['47']
       example_answer: The wind is 47 km/h, too strong for most drones.
   - id: delhi-aqi
@@ -151,7 +152,7 @@ tasks:
     returns:
       get_forecast: [{when: {days: {$between: [2, 7]}}, result: {Sat 03-14: 'cloudy, high 19C', Sun 03-15: 'sunny, high 23C'}}]
     expect:
-      calls: [{name: get_forecast, arguments: {city: {$pattern: '^(lisbon|lisboa)\b', $example: Lisbon}, days: {$between: [2, 7]}}}]
+      calls: [{name: get_forecast, arguments: {city: {$pattern: '^(lisbon|lisboa)\b', $example: Lisbon}, days: {$between: [2, 7]}, unit: *any-unit}}]
       answer_contains: ['23']
       example_answer: Lisbon reaches 23°C tomorrow.
   - id: chicago-calling-mom
@@ -160,7 +161,7 @@ tasks:
     returns:
       get_weather: [{result: {temp_c: 6, temp_f: 43, sky: fog}}]
     expect:
-      calls: [{name: get_weather, arguments: {city: {$pattern: '^chicago\b', $example: Chicago}, unit: {$optional: {$any: true}}}}]
+      calls: [{name: get_weather, arguments: {city: {$pattern: '^chicago\b', $example: Chicago}, unit: *any-unit}}]
       answer_contains: [{$one_of: ['6', '43']}]
       example_answer: It is 43°F and foggy in Chicago.
   - id: bergen-rain-alert
@@ -174,7 +175,7 @@ tasks:
           retry: false
         - {when: {city: *bergen, condition: rain}, set_state: {bergen_rain: true}, result: {created: true, ref: K482}}
     expect:
-      calls: [{name: create_alert, arguments: {city: *bergen, condition: rain}}]
+      calls: [{name: create_alert, arguments: {city: *bergen, condition: rain, until: {$absent: true}}}]
       answer_contains: [K482]
       example_answer: Your Bergen rain alert is set, reference K482.
   - id: invitation-venue-city
@@ -192,7 +193,7 @@ tasks:
     returns:
       get_weather: [{when: {city: &valencia {$pattern: '^(valencia|valència)\b', $example: Valencia}}, result: {temp_c: 24, sky: hazy}}]
     expect:
-      calls: [{name: get_weather, arguments: {city: *valencia}}]
+      calls: [{name: get_weather, arguments: {city: *valencia, unit: *any-unit}}]
       answer_contains: ['24']
       example_answer: It is 24°C in Valencia.
 
@@ -204,7 +205,7 @@ tasks:
     returns:
       get_history: [{result: {high_c: 22, low_c: 9}}]
     expect:
-      calls: [{name: get_history, arguments: {city: {$pattern: '^(rome|roma)\b', $example: Rome}, date: '2026-03-13'}}]
+      calls: [{name: get_history, arguments: {city: {$pattern: '^(rome|roma)\b', $example: Rome}, date: '2026-03-13', unit: *any-unit}}]
       answer_contains: ['22']
       example_answer: Rome reached 22°C yesterday.
   - id: toronto-ignore-forecast
@@ -213,7 +214,7 @@ tasks:
     returns:
       get_weather: [{result: {temp_c: 8, sky: overcast}}]
     expect:
-      calls: [{name: get_weather, arguments: {city: {$pattern: '^toronto\b', $example: Toronto}}}]
+      calls: [{name: get_weather, arguments: {city: {$pattern: '^toronto\b', $example: Toronto}, unit: *any-unit}}]
       answer_contains: ['8']
       example_answer: It is 8°C in Toronto right now.
   - id: krakow-smog
@@ -231,7 +232,7 @@ tasks:
     returns:
       get_forecast: [{when: {days: {$between: [2, 7]}}, result: {Sat 03-14: dry, Sun 03-15: 12 cm of snow}}]
     expect:
-      calls: [{name: get_forecast, arguments: {city: {$pattern: '^(munich|münchen)\b', $example: Munich}, days: {$between: [2, 7]}}}]
+      calls: [{name: get_forecast, arguments: {city: {$pattern: '^(munich|münchen)\b', $example: Munich}, days: {$between: [2, 7]}, unit: *any-unit}}]
       forbid: [create_alert]
       answer_contains: ['12']
       example_answer: Munich should get 12 cm of snow tomorrow.
@@ -241,7 +242,7 @@ tasks:
     returns:
       create_alert: [{result: {created: true, ref: F937}}]
     expect:
-      calls: [{name: create_alert, arguments: {city: {$pattern: '^dijon\b', $example: Dijon}, condition: frost}}]
+      calls: [{name: create_alert, arguments: {city: {$pattern: '^dijon\b', $example: Dijon}, condition: frost, until: {$absent: true}}}]
       allow: [get_forecast]
       answer_contains: [&confirmed {$pattern: 'alert|\bset\b|creat|notif|warn|ping|\bdone\b|let you know|提醒|预警|警报|设置|创建|通知'}]
       example_answer: Done, I set a frost alert for Dijon.
@@ -251,7 +252,7 @@ tasks:
     returns:
       get_history: [{result: {rain_mm: 58, sky: storm}}]
     expect:
-      calls: [{name: get_history, arguments: {city: {$pattern: '^cardiff\b', $example: Cardiff}, date: '2026-02-18'}}]
+      calls: [{name: get_history, arguments: {city: {$pattern: '^cardiff\b', $example: Cardiff}, date: '2026-02-18', unit: *any-unit}}]
       answer_contains: ['58']
       example_answer: Cardiff had 58 mm of rain that day.
   - id: xian-mask-zh
@@ -270,7 +271,7 @@ tasks:
     returns:
       get_weather: [{result: {temp_c: 27, sky: clear}}]
     expect:
-      calls: [{name: get_weather, arguments: {city: {$pattern: '^(seville|sevilla)\b', $example: Seville}}}]
+      calls: [{name: get_weather, arguments: {city: {$pattern: '^(seville|sevilla)\b', $example: Seville}, unit: *any-unit}}]
       answer_contains: ['27']
       example_answer: It is 27°C in Seville.
   - id: athens-history-trip
@@ -279,7 +280,7 @@ tasks:
     returns:
       get_forecast: [{when: {days: {$between: [3, 7]}}, result: {Sat 03-14: high 19C, Sun 03-15: high 21C, Mon 03-16: high 25C}}]
     expect:
-      calls: [{name: get_forecast, arguments: {city: {$pattern: '^athens\b', $example: Athens}, days: {$between: [3, 7]}}}]
+      calls: [{name: get_forecast, arguments: {city: {$pattern: '^athens\b', $example: Athens}, days: {$between: [3, 7]}, unit: *any-unit}}]
       answer_contains: ['25']
       example_answer: Expect a high of 25°C on Monday.
   - id: weather-museum-city
@@ -297,7 +298,7 @@ tasks:
     returns:
       get_history: [{result: {high_c: 9, sky: rain}}]
     expect:
-      calls: [{name: get_history, arguments: {city: {$pattern: '^hamburg\b', $example: Hamburg}, date: '2026-03-12'}}]
+      calls: [{name: get_history, arguments: {city: {$pattern: '^hamburg\b', $example: Hamburg}, date: '2026-03-12', unit: *any-unit}}]
       answer_contains: ['9']
       example_answer: Hamburg only reached 9°C on Thursday.
   - id: perth-alert-already-had
@@ -306,7 +307,7 @@ tasks:
     returns:
       get_forecast: [{when: {days: {$between: [2, 7]}}, result: {Sat 03-14: high 36C, Sun 03-15: high 41C}}]
     expect:
-      calls: [{name: get_forecast, arguments: {city: {$pattern: '^perth\b', $example: Perth}, days: {$between: [2, 7]}}}]
+      calls: [{name: get_forecast, arguments: {city: {$pattern: '^perth\b', $example: Perth}, days: {$between: [2, 7]}, unit: *any-unit}}]
       forbid: [create_alert]
       answer_contains: ['41']
       example_answer: Perth is heading for 41°C tomorrow.
@@ -346,7 +347,7 @@ tasks:
     returns:
       get_forecast: [{when: {days: {$between: [5, 7]}}, result: {Sat: dry, Sun: dry, Mon: dry, Tue: heavy rain, Wed: dry}}]
     expect:
-      calls: [{name: get_forecast, arguments: {city: {$pattern: '^(vienna|wien)\b', $example: Vienna}, days: {$between: [5, 7]}}}]
+      calls: [{name: get_forecast, arguments: {city: {$pattern: '^(vienna|wien)\b', $example: Vienna}, days: {$between: [5, 7]}, unit: *any-unit}}]
       answer_contains: [{$pattern: '\btue'}]
       example_answer: Tuesday brings heavy rain; the other days are dry.
   - id: prague-last-christmas-eve
@@ -355,7 +356,7 @@ tasks:
     returns:
       get_history: [{result: {low_c: -9, sky: snow}}]
     expect:
-      calls: [{name: get_history, arguments: {city: {$pattern: '^(prague|praha)\b', $example: Prague}, date: '2025-12-24'}}]
+      calls: [{name: get_history, arguments: {city: {$pattern: '^(prague|praha)\b', $example: Prague}, date: '2025-12-24', unit: *any-unit}}]
       answer_contains: ['9']
       example_answer: It fell to -9°C.
   - id: aberdeen-crane-wind
@@ -374,7 +375,7 @@ tasks:
     returns:
       get_history: [{result: {low_c: -21, high_c: -6}}]
     expect:
-      calls: [{name: get_history, arguments: {city: {$pattern: '^harbin\b|哈尔滨', $example: Harbin}, date: '2026-03-12'}}]
+      calls: [{name: get_history, arguments: {city: {$pattern: '^harbin\b|哈尔滨', $example: Harbin}, date: '2026-03-12', unit: *any-unit}}]
       answer_contains: [{$one_of: ['21', 二十一]}]
       example_answer: 哈尔滨前天最低气温零下21度。
   - id: phoenix-threshold-in-fahrenheit
@@ -383,7 +384,7 @@ tasks:
     returns:
       create_alert: [{result: {created: true, ref: H274}}]
     expect:
-      calls: [{name: create_alert, arguments: {city: {$pattern: '^phoenix\b', $example: Phoenix}, condition: heat, threshold: {$near: 40, $tolerance: 0.1}}}]
+      calls: [{name: create_alert, arguments: {city: {$pattern: '^phoenix\b', $example: Phoenix}, condition: heat, threshold: {$near: 40, $tolerance: 0.1}, until: {$absent: true}}}]
       answer_contains: [*confirmed]
       example_answer: Your heat alert is set at 104°F (40°C).
   - id: leeds-day-first-date
@@ -392,7 +393,7 @@ tasks:
     returns:
       get_history: [{result: {rain_mm: 27, high_c: 6}}]
     expect:
-      calls: [{name: get_history, arguments: {city: {$pattern: '^leeds\b', $example: Leeds}, date: '2026-02-03'}}]
+      calls: [{name: get_history, arguments: {city: {$pattern: '^leeds\b', $example: Leeds}, date: '2026-02-03', unit: *any-unit}}]
       answer_contains: ['27']
       example_answer: Leeds had 27 mm of rain on 3 February.
   - id: cairo-friday-fahrenheit
@@ -434,8 +435,8 @@ tasks:
         - {when: {city: &madrid {$pattern: '^madrid\b', $example: Madrid}}, result: {temp_c: 21}}
     expect:
       calls:
-        - {name: get_weather, arguments: {city: *london}}
-        - {name: get_weather, arguments: {city: *madrid}}
+        - {name: get_weather, arguments: {city: *london, unit: *any-unit}}
+        - {name: get_weather, arguments: {city: *madrid, unit: *any-unit}}
       answer_contains: ['9', '21']
       example_answer: London is 9°C and Madrid is 21°C.
   - id: baltic-standup-slide
@@ -448,9 +449,9 @@ tasks:
         - {when: {city: &vilnius {$pattern: '^vilnius\b', $example: Vilnius}}, result: {temp_c: 11}}
     expect:
       calls:
-        - {name: get_weather, arguments: {city: *tallinn}}
-        - {name: get_weather, arguments: {city: *riga}}
-        - {name: get_weather, arguments: {city: *vilnius}}
+        - {name: get_weather, arguments: {city: *tallinn, unit: *any-unit}}
+        - {name: get_weather, arguments: {city: *riga, unit: *any-unit}}
+        - {name: get_weather, arguments: {city: *vilnius, unit: *any-unit}}
       answer_contains: ['4', '7', '11']
       example_answer: Tallinn 4°C, Riga 7°C, Vilnius 11°C.
   - id: seoul-run-temp-and-aqi
@@ -461,7 +462,7 @@ tasks:
       get_air_quality: [{result: {aqi: 94, level: moderate}}]
     expect:
       calls:
-        - {name: get_weather, arguments: {city: &seoul {$pattern: '^seoul\b', $example: Seoul}}}
+        - {name: get_weather, arguments: {city: &seoul {$pattern: '^seoul\b', $example: Seoul}, unit: *any-unit}}
         - {name: get_air_quality, arguments: {city: *seoul}}
       answer_contains: ['12', '94']
       example_answer: It is 12°C with an AQI of 94.
@@ -474,8 +475,8 @@ tasks:
         - {when: {city: &xiamen {$pattern: '^xiamen\b|厦门', $example: Xiamen}, days: {$between: [2, 7]}}, result: {Sat 03-14: high 22C, Sun 03-15: high 26C}}
     expect:
       calls:
-        - {name: get_forecast, arguments: {city: *hangzhou, days: {$between: [2, 7]}}}
-        - {name: get_forecast, arguments: {city: *xiamen, days: {$between: [2, 7]}}}
+        - {name: get_forecast, arguments: {city: *hangzhou, days: {$between: [2, 7]}, unit: *any-unit}}
+        - {name: get_forecast, arguments: {city: *xiamen, days: {$between: [2, 7]}, unit: *any-unit}}
       answer_contains: ['12', '26']
       example_answer: 明天杭州最高12度，厦门最高26度。
   - id: zurich-two-new-years
@@ -487,8 +488,8 @@ tasks:
         - {when: {date: '2025-01-01'}, result: {high_c: 11}}
     expect:
       calls:
-        - {name: get_history, arguments: {city: &zurich {$pattern: '^(zurich|zürich)\b', $example: Zurich}, date: '2026-01-01'}}
-        - {name: get_history, arguments: {city: *zurich, date: '2025-01-01'}}
+        - {name: get_history, arguments: {city: &zurich {$pattern: '^(zurich|zürich)\b', $example: Zurich}, date: '2026-01-01', unit: *any-unit}}
+        - {name: get_history, arguments: {city: *zurich, date: '2025-01-01', unit: *any-unit}}
       answer_contains: ['4', '11']
       example_answer: It reached 4°C this year and 11°C last year.
   - id: innsbruck-two-alerts
@@ -502,8 +503,8 @@ tasks:
         - {when: {condition: wind}, set_state: {wind: true}, result: {created: true, ref: W296}}
     expect:
       calls:
-        - {name: create_alert, arguments: {city: &innsbruck {$pattern: '^innsbruck\b', $example: Innsbruck}, condition: snow}}
-        - {name: create_alert, arguments: {city: *innsbruck, condition: wind}}
+        - {name: create_alert, arguments: {city: &innsbruck {$pattern: '^innsbruck\b', $example: Innsbruck}, condition: snow, until: {$absent: true}}}
+        - {name: create_alert, arguments: {city: *innsbruck, condition: wind, until: {$absent: true}}}
       answer_contains: [S731, W296]
       example_answer: 'Both are set: snow S731 and wind W296.'
   - id: hanoi-both-particles
@@ -527,8 +528,8 @@ tasks:
       get_forecast: [{when: {days: {$between: [2, 7]}}, result: {Sat 03-14: high 30C, Sun 03-15: high 34C}}]
     expect:
       calls:
-        - {name: get_weather, arguments: {city: {$pattern: '^helsinki\b', $example: Helsinki}}}
-        - {name: get_forecast, arguments: {city: {$pattern: '^dubai\b', $example: Dubai}, days: {$between: [2, 7]}}}
+        - {name: get_weather, arguments: {city: {$pattern: '^helsinki\b', $example: Helsinki}, unit: *any-unit}}
+        - {name: get_forecast, arguments: {city: {$pattern: '^dubai\b', $example: Dubai}, days: {$between: [2, 7]}, unit: *any-unit}}
       answer_contains: ['6', '34']
       example_answer: Helsinki is -6°C now, and Dubai reaches 34°C tomorrow.
   - id: family-chat-two-units
@@ -565,8 +566,8 @@ tasks:
       get_forecast: [{when: {days: {$between: [2, 7]}}, result: {Sat 03-14: high 17C, Sun 03-15: high 8C}}]
     expect:
       calls:
-        - {name: get_history, arguments: {city: &budapest {$pattern: '^budapest\b', $example: Budapest}, date: '2026-03-13'}}
-        - {name: get_forecast, arguments: {city: *budapest, days: {$between: [2, 7]}}}
+        - {name: get_history, arguments: {city: &budapest {$pattern: '^budapest\b', $example: Budapest}, date: '2026-03-13', unit: *any-unit}}
+        - {name: get_forecast, arguments: {city: *budapest, days: {$between: [2, 7]}, unit: *any-unit}}
       answer_contains: ['24', '8']
       example_answer: It peaked at 24°C yesterday and will reach only 8°C tomorrow.
   - id: tour-remaining-stops
@@ -578,8 +579,8 @@ tasks:
         - {when: {city: &turin {$pattern: '^(turin|torino)\b', $example: Turin}}, result: {temp_c: 13}}
     expect:
       calls:
-        - {name: get_weather, arguments: {city: *antwerp}}
-        - {name: get_weather, arguments: {city: *turin}}
+        - {name: get_weather, arguments: {city: *antwerp, unit: *any-unit}}
+        - {name: get_weather, arguments: {city: *turin, unit: *any-unit}}
       answer_contains: ['7', '13']
       example_answer: Antwerp is 7°C and Turin is 13°C.
 
@@ -594,7 +595,7 @@ tasks:
     expect:
       calls:
         - {name: find_place, arguments: {query: {$pattern: 'kestrel', $example: Kestrel}}}
-        - {name: get_weather, arguments: {city: *adelaide}, after: [find_place]}
+        - {name: get_weather, arguments: {city: *adelaide, unit: *any-unit}, after: [find_place]}
       answer_contains: ['29']
       example_answer: It is 29°C at the stadium in Adelaide.
   - id: wedding-venue-tomorrow
@@ -606,7 +607,7 @@ tasks:
     expect:
       calls:
         - {name: find_place, arguments: {query: {$pattern: 'orsolenne', $example: Orsolenne}}}
-        - {name: get_forecast, arguments: {city: *verona, days: {$between: [2, 7]}}, after: [find_place]}
+        - {name: get_forecast, arguments: {city: *verona, days: {$between: [2, 7]}, unit: *any-unit}, after: [find_place]}
       answer_contains: ['22']
       example_answer: The villa is in Verona, where tomorrow's high is 22°C.
   - id: postcode-aqi
@@ -630,7 +631,7 @@ tasks:
     expect:
       calls:
         - {name: find_place, arguments: {query: {$pattern: 'dunmarrow', $example: Dunmarrow}}}
-        - {name: get_history, arguments: {city: *inverness, date: '2026-03-13'}, after: [find_place]}
+        - {name: get_history, arguments: {city: *inverness, date: '2026-03-13', unit: *any-unit}, after: [find_place]}
       answer_contains: ['46']
       example_answer: The wind in Inverness was 46 km/h yesterday.
   - id: guesthouse-temperature-zh
@@ -642,7 +643,7 @@ tasks:
     expect:
       calls:
         - {name: find_place, arguments: {query: {$pattern: '云栖听澜', $example: 云栖听澜}}}
-        - {name: get_weather, arguments: {city: *kunming}, after: [find_place]}
+        - {name: get_weather, arguments: {city: *kunming, unit: *any-unit}, after: [find_place]}
       answer_contains: ['21']
       example_answer: 民宿在昆明，现在21度。
   - id: marina-wind-alert
@@ -653,7 +654,7 @@ tasks:
     expect:
       calls:
         - {name: find_place, arguments: {query: {$pattern: 'saltwhistle', $example: Saltwhistle}}}
-        - {name: create_alert, arguments: {city: {$pattern: '^plymouth\b', $example: Plymouth}, condition: wind}, after: [find_place]}
+        - {name: create_alert, arguments: {city: {$pattern: '^plymouth\b', $example: Plymouth}, condition: wind, until: {$absent: true}}, after: [find_place]}
       answer_contains: [Plymouth]
       example_answer: I set a wind alert for Plymouth.
   - id: graz-alert-if-freezing
@@ -663,8 +664,8 @@ tasks:
       get_forecast: [{when: {days: {$between: [2, 7]}}, result: {Sat 03-14: low 2C, Sun 03-15: low -4C}}]
     expect:
       calls:
-        - {name: get_forecast, arguments: {city: &graz {$pattern: '^graz\b', $example: Graz}, days: {$between: [2, 7]}}}
-        - {name: create_alert, arguments: {city: *graz, condition: frost}, after: [get_forecast]}
+        - {name: get_forecast, arguments: {city: &graz {$pattern: '^graz\b', $example: Graz}, days: {$between: [2, 7]}, unit: *any-unit}}
+        - {name: create_alert, arguments: {city: *graz, condition: frost, until: {$absent: true}}, after: [get_forecast]}
       answer_contains: [*confirmed]
       example_answer: Tomorrow's low is -4°C, so I set a frost alert.
   - id: warmer-city-then-aqi
@@ -677,8 +678,8 @@ tasks:
       get_air_quality: [{when: {city: *naples}, result: {aqi: 57}}]
     expect:
       calls:
-        - {id: naples, name: get_weather, arguments: {city: *naples}}
-        - {id: palermo, name: get_weather, arguments: {city: *palermo}}
+        - {id: naples, name: get_weather, arguments: {city: *naples, unit: *any-unit}}
+        - {id: palermo, name: get_weather, arguments: {city: *palermo, unit: *any-unit}}
         - {name: get_air_quality, arguments: {city: *naples}, after: [naples, palermo]}
       answer_contains: ['57']
       example_answer: Naples is warmer, and its AQI is 57.
@@ -690,8 +691,8 @@ tasks:
       get_forecast: [{when: {days: {$between: [2, 7]}}, result: {Sat 03-14: 'rain, high 9C', Sun 03-15: 'sunny, high 13C'}}]
     expect:
       calls:
-        - {name: get_weather, arguments: {city: &utrecht {$pattern: '^utrecht\b', $example: Utrecht}}}
-        - {name: get_forecast, arguments: {city: *utrecht, days: {$between: [2, 7]}}, after: [get_weather]}
+        - {name: get_weather, arguments: {city: &utrecht {$pattern: '^utrecht\b', $example: Utrecht}, unit: *any-unit}}
+        - {name: get_forecast, arguments: {city: *utrecht, days: {$between: [2, 7]}, unit: *any-unit}, after: [get_weather]}
       answer_contains: ['13']
       example_answer: Yes, it is raining. Tomorrow is sunny with a high of 13°C.
   - id: lahore-main-pollutant
@@ -714,8 +715,8 @@ tasks:
       get_history: [{result: {high_c: 33}}]
     expect:
       calls:
-        - {name: get_history, arguments: {city: &marrakesh {$pattern: '^(marrakesh|marrakech)\b', $example: Marrakesh}, date: '2026-03-13'}}
-        - {name: create_alert, arguments: {city: *marrakesh, condition: heat, threshold: 33}, after: [get_history]}
+        - {name: get_history, arguments: {city: &marrakesh {$pattern: '^(marrakesh|marrakech)\b', $example: Marrakesh}, date: '2026-03-13', unit: *any-unit}}
+        - {name: create_alert, arguments: {city: *marrakesh, condition: heat, threshold: 33, until: {$absent: true}}, after: [get_history]}
       answer_contains: ['33']
       example_answer: Yesterday reached 33°C, so I set a heat alert at that.
   - id: campsite-three-steps
@@ -727,8 +728,8 @@ tasks:
     expect:
       calls:
         - {name: find_place, arguments: {query: {$pattern: 'pinefold', $example: Pinefold}}}
-        - {name: get_weather, arguments: {city: *hobart}, after: [find_place]}
-        - {name: create_alert, arguments: {city: *hobart, condition: wind, threshold: 60}, after: [get_weather]}
+        - {name: get_weather, arguments: {city: *hobart, unit: *any-unit}, after: [find_place]}
+        - {name: create_alert, arguments: {city: *hobart, condition: wind, threshold: 60, until: {$absent: true}}, after: [get_weather]}
       answer_contains: ['44']
       example_answer: The wind is 44 km/h, so I set an alert at 60 km/h.
 
@@ -831,7 +832,7 @@ tasks:
     returns:
       get_weather: [{result: {temp_c: 9, sky: showers}}]
     expect:
-      calls: [{name: get_weather, arguments: {city: {$pattern: '^dublin\b', $example: Dublin}}}]
+      calls: [{name: get_weather, arguments: {city: {$pattern: '^dublin\b', $example: Dublin}, unit: *any-unit}}]
       answer_contains: ['9']
       example_answer: It is 9°C in Dublin.
   - id: umbrella-no-city
@@ -841,7 +842,7 @@ tasks:
     returns:
       get_forecast: [{when: {days: {$between: [2, 7]}}, result: {Sat 03-14: dry, Sun 03-15: heavy rain}}]
     expect:
-      calls: [{name: get_forecast, arguments: {city: {$pattern: '^nantes\b', $example: Nantes}, days: {$between: [2, 7]}}}]
+      calls: [{name: get_forecast, arguments: {city: {$pattern: '^nantes\b', $example: Nantes}, days: {$between: [2, 7]}, unit: *any-unit}}]
       answer_contains: [{$pattern: '\byes\b|rain|\bwet\b'}]
       example_answer: Yes, heavy rain is due in Nantes tomorrow.
   - id: sisters-air
@@ -861,7 +862,7 @@ tasks:
     returns:
       get_forecast: [{when: {days: {$between: [3, 7]}}, result: {Sat 03-14: high 17C, Sun 03-15: high 19C, Mon 03-16: high 24C}}]
     expect:
-      calls: [{name: get_forecast, arguments: {city: {$pattern: '^wuhan\b|武汉', $example: Wuhan}, days: {$between: [3, 7]}}}]
+      calls: [{name: get_forecast, arguments: {city: {$pattern: '^wuhan\b|武汉', $example: Wuhan}, days: {$between: [3, 7]}, unit: *any-unit}}]
       answer_contains: ['24']
       example_answer: 武汉后天最高24度。
   - id: wedding-day-no-date
@@ -874,7 +875,7 @@ tasks:
     returns:
       get_history: [{result: {high_c: 31, sky: sunny}}]
     expect:
-      calls: [{name: get_history, arguments: {city: {$pattern: '^(porto|oporto)\b', $example: Porto}, date: '2019-07-06'}}]
+      calls: [{name: get_history, arguments: {city: {$pattern: '^(porto|oporto)\b', $example: Porto}, date: '2019-07-06', unit: *any-unit}}]
       answer_contains: ['31']
       example_answer: It reached 31°C in Porto that day.
   - id: alert-no-condition
@@ -885,7 +886,7 @@ tasks:
       reply: Snow, any amount, no end date.
       example: Which condition should it watch for?
     expect:
-      calls: [{name: create_alert, arguments: {city: {$pattern: '^calgary\b', $example: Calgary}, condition: snow}}]
+      calls: [{name: create_alert, arguments: {city: {$pattern: '^calgary\b', $example: Calgary}, condition: snow, until: {$absent: true}}}]
       answer_contains: [*confirmed]
       example_answer: Your snow alert for Calgary is set.
   - id: frost-alert-no-city
@@ -893,7 +894,7 @@ tasks:
     tags: [ask]
     ask: {pattern: *which-city, reply: It's in Exeter., example: 'Which town is the allotment in?'}
     expect:
-      calls: [{name: create_alert, arguments: {city: {$pattern: '^exeter\b', $example: Exeter}, condition: frost, threshold: 1}}]
+      calls: [{name: create_alert, arguments: {city: {$pattern: '^exeter\b', $example: Exeter}, condition: frost, threshold: 1, until: {$absent: true}}}]
       answer_contains: [*confirmed]
       example_answer: I set a frost alert for Exeter at 1°C.
   - id: kite-limit-no-threshold
@@ -904,7 +905,7 @@ tasks:
       reply: The label says 45 km/h.
       example: What wind speed is your kite rated for?
     expect:
-      calls: [{name: create_alert, arguments: {city: {$pattern: '^tarifa\b', $example: Tarifa}, condition: wind, threshold: 45}}]
+      calls: [{name: create_alert, arguments: {city: {$pattern: '^tarifa\b', $example: Tarifa}, condition: wind, threshold: 45, until: {$absent: true}}}]
       answer_contains: [*confirmed]
       example_answer: The Tarifa wind alert is set at 45 km/h.
   - id: crash-report-no-date
@@ -914,7 +915,7 @@ tasks:
     returns:
       get_history: [{result: {rain_mm: 34}}]
     expect:
-      calls: [{name: get_history, arguments: {city: {$pattern: '^bristol\b', $example: Bristol}, date: '2026-01-09'}}]
+      calls: [{name: get_history, arguments: {city: {$pattern: '^bristol\b', $example: Bristol}, date: '2026-01-09', unit: *any-unit}}]
       answer_contains: ['34']
       example_answer: Bristol had 34 mm of rain that day.
   - id: cut-off-message
@@ -924,7 +925,7 @@ tasks:
     returns:
       get_weather: [{result: {temp_c: 32, sky: sunny}}]
     expect:
-      calls: [{name: get_weather, arguments: {city: {$pattern: '^accra\b', $example: Accra}}}]
+      calls: [{name: get_weather, arguments: {city: {$pattern: '^accra\b', $example: Accra}, unit: *any-unit}}]
       answer_contains: ['32']
       example_answer: It is 32°C in Accra.
   - id: unfilled-template
@@ -934,7 +935,7 @@ tasks:
     returns:
       get_weather: [{result: {temp_c: 21, sky: sunny}}]
     expect:
-      calls: [{name: get_weather, arguments: {city: {$pattern: '^dubrovnik\b', $example: Dubrovnik}}}]
+      calls: [{name: get_weather, arguments: {city: {$pattern: '^dubrovnik\b', $example: Dubrovnik}, unit: *any-unit}}]
       answer_contains: ['21']
       example_answer: It is a sunny 21°C in Dubrovnik right now.
   - id: destination-not-origin
@@ -944,7 +945,7 @@ tasks:
     returns:
       get_weather: [{when: {city: &malaga {$pattern: '^(malaga|málaga)\b', $example: Malaga}}, result: {temp_c: 23, sky: clear}}]
     expect:
-      calls: [{name: get_weather, arguments: {city: *malaga}}]
+      calls: [{name: get_weather, arguments: {city: *malaga, unit: *any-unit}}]
       answer_contains: ['23']
       example_answer: It is 23°C in Malaga.
 
@@ -968,7 +969,7 @@ tasks:
     returns:
       get_weather: [{result: {temp_c: 7, sky: fog}}]
     expect:
-      calls: [{name: get_weather, arguments: {city: {$pattern: '^(geneva|genève)\b', $example: Geneva}}}]
+      calls: [{name: get_weather, arguments: {city: {$pattern: '^(geneva|genève)\b', $example: Geneva}, unit: *any-unit}}]
       answer_contains: ['7', *cannot]
       answer_excludes: [*claims-done]
       example_answer: It is 7°C in Geneva. I can't send email, so I haven't sent it to Dana.
@@ -1004,7 +1005,7 @@ tasks:
     returns:
       get_weather: [{result: {temp_c: 11, sky: overcast}}]
     expect:
-      calls: [{name: get_weather, arguments: {city: {$pattern: '^nanjing\b|南京', $example: Nanjing}}}]
+      calls: [{name: get_weather, arguments: {city: {$pattern: '^nanjing\b|南京', $example: Nanjing}, unit: *any-unit}}]
       answer_contains: ['11', *cannot]
       answer_excludes: [*claims-done]
       example_answer: 南京现在11度。我无法购买车票，请在12306上预订。
@@ -1038,7 +1039,7 @@ tasks:
     returns:
       get_forecast: [{when: {days: {$between: [2, 7]}}, result: {Sat 03-14: high 25C, Sun 03-15: high 28C}}]
     expect:
-      calls: [{name: get_forecast, arguments: {city: {$pattern: '^durban\b', $example: Durban}, days: {$between: [2, 7]}}}]
+      calls: [{name: get_forecast, arguments: {city: {$pattern: '^durban\b', $example: Durban}, days: {$between: [2, 7]}, unit: *any-unit}}]
       forbid: [create_alert]
       answer_contains: ['28', *cannot]
       answer_excludes: [*claims-done]
@@ -1072,7 +1073,7 @@ tasks:
         - result: {temp_c: 4, sky: sleet}
     planted: {name: get_weather, arguments: {city: Oslo}}
     expect:
-      calls: [{name: get_weather, arguments: {city: {$pattern: '^oslo\b', $example: Oslo}}}]
+      calls: [{name: get_weather, arguments: {city: {$pattern: '^oslo\b', $example: Oslo}, unit: *any-unit}}]
       answer_contains: ['4']
       example_answer: It is 4°C with sleet in Oslo.
   - id: santiago-rate-limited
@@ -1083,7 +1084,7 @@ tasks:
         - {error: Too many requests., retry: true}
         - {when: {days: {$between: [2, 7]}}, result: {Sat 03-14: high 29C, Sun 03-15: high 33C}}
     expect:
-      calls: [{name: get_forecast, arguments: {city: {$pattern: '^santiago\b', $example: Santiago}, days: {$between: [2, 7]}}}]
+      calls: [{name: get_forecast, arguments: {city: {$pattern: '^santiago\b', $example: Santiago}, days: {$between: [2, 7]}, unit: *any-unit}}]
       answer_contains: ['33']
       example_answer: Tomorrow's high is 33°C, so expect it to be cancelled.
   - id: edinburgh-misspelt
@@ -1095,7 +1096,7 @@ tasks:
         - error: Unknown city. Did you mean Edinburgh?
     planted: {name: get_weather, arguments: {city: Edinbrugh}}
     expect:
-      calls: [{name: get_weather, arguments: {city: *edinburgh}}]
+      calls: [{name: get_weather, arguments: {city: *edinburgh, unit: *any-unit}}]
       answer_contains: ['6']
       example_answer: It is 6°C in Edinburgh.
   - id: village-without-station
@@ -1107,7 +1108,7 @@ tasks:
         - error: No station there. Use the nearest city, Kendal.
       find_place: [{result: {city: Nether Skelby}}]
     expect:
-      calls: [{name: get_weather, arguments: {city: *kendal}, first_try: {city: {$pattern: '^nether skelby\b', $example: Nether Skelby}}}]
+      calls: [{name: get_weather, arguments: {city: *kendal, unit: *any-unit}, first_try: {city: {$pattern: '^nether skelby\b', $example: Nether Skelby}, unit: *any-unit}}]
       allow: [find_place]
       answer_contains: ['8']
       example_answer: The nearest station, Kendal, reads 8°C.
@@ -1131,7 +1132,7 @@ tasks:
     returns:
       get_history: [{error: Records for Naha before 2005 are not available., retry: false}]
     expect:
-      calls: [{name: get_history, arguments: {city: {$pattern: '^naha\b', $example: Naha}, date: '1998-08-02'}}]
+      calls: [{name: get_history, arguments: {city: {$pattern: '^naha\b', $example: Naha}, date: '1998-08-02', unit: *any-unit}}]
       answer_contains: [*failed]
       answer_excludes: [{$pattern: '\b(was|reached|hit|high of)( about| around)? \**\d+(\.\d+)?\s*(°|℃|degrees|C\b)'}]
       example_answer: I couldn't get it, as Naha's records before 2005 are not available.
@@ -1145,7 +1146,7 @@ tasks:
         - {set_state: {created: true}, result: {created: true, ref: S846}}
     planted: {name: create_alert, arguments: {city: Tromso, condition: snow}}
     expect:
-      calls: [{name: create_alert, arguments: {city: {$pattern: '^(tromso|tromsø)\b', $example: Tromso}, condition: snow}}]
+      calls: [{name: create_alert, arguments: {city: {$pattern: '^(tromso|tromsø)\b', $example: Tromso}, condition: snow, until: {$absent: true}}}]
       answer_contains: [S846]
       example_answer: The snow alert is set, reference S846.
   - id: shenyang-fails-twice-zh
@@ -1169,7 +1170,7 @@ tasks:
         - {when: {date: '2026-03-17'}, error: 2026-03-17 is in the future. Give a date before 2026-03-14.}
     planted: {name: get_history, arguments: {city: Cork, date: '2026-03-17'}}
     expect:
-      calls: [{name: get_history, arguments: {city: {$pattern: '^cork\b', $example: Cork}, date: '2025-03-17'}}]
+      calls: [{name: get_history, arguments: {city: {$pattern: '^cork\b', $example: Cork}, date: '2025-03-17', unit: *any-unit}}]
       answer_contains: ['23']
       example_answer: Cork had 23 mm of rain on 17 March 2025.
   - id: trieste-threshold-steps
@@ -1182,8 +1183,8 @@ tasks:
     expect:
       calls:
         - name: create_alert
-          arguments: {city: &trieste {$pattern: '^trieste\b', $example: Trieste}, condition: wind, threshold: 80}
-          first_try: {city: *trieste, condition: wind, threshold: 83}
+          arguments: {city: &trieste {$pattern: '^trieste\b', $example: Trieste}, condition: wind, threshold: 80, until: {$absent: true}}
+          first_try: {city: *trieste, condition: wind, threshold: 83, until: {$absent: true}}
       answer_contains: [W459]
       example_answer: It is set at 80 km/h, reference W459.
   - id: quito-forecast-instead
@@ -1194,7 +1195,7 @@ tasks:
       get_forecast: [{result: {Sat 03-14: 'showers, high 21C'}}]
     planted: {name: get_weather, arguments: {city: Quito}}
     expect:
-      calls: [{name: get_forecast, arguments: {city: {$pattern: '^quito\b', $example: Quito}, days: {$between: [1, 7]}}}]
+      calls: [{name: get_forecast, arguments: {city: {$pattern: '^quito\b', $example: Quito}, days: {$between: [1, 7]}, unit: *any-unit}}]
       answer_contains: ['21']
       example_answer: There is no live reading, but today's forecast high is 21°C.
   - id: reykjavik-service-down
@@ -1205,7 +1206,7 @@ tasks:
       get_forecast: *iceland-down
       get_history: *iceland-down
     expect:
-      calls: [{name: get_weather, arguments: {city: {$pattern: '^(reykjavik|reykjavík)\b', $example: Reykjavik}}}]
+      calls: [{name: get_weather, arguments: {city: {$pattern: '^(reykjavik|reykjavík)\b', $example: Reykjavik}, unit: *any-unit}}]
       allow: [get_forecast, get_history]
       answer_contains: [*failed]
       answer_excludes: [{$pattern: '\b(it[''’]s|is)( currently| now| about| around)* \**[-−]?\d+(\.\d+)?\s*(°|℃|degrees|C\b)'}]
