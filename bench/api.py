@@ -3,13 +3,21 @@
 import logging
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from bench.progress import progress_bar
+from bench.reporting.study import Study
 from bench.runs.options import with_config
 from bench.runs.plan import make_plan
 from bench.runs.runner import execute, folder_for
 from bench.runs.stored import StoredRun
+
+if TYPE_CHECKING:
+    from datasets import Dataset
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+
+    from bench.reporting.page.notebook import SideBySide
 
 Names = str | Path | Sequence[str | Path] | None
 
@@ -17,7 +25,45 @@ log = logging.getLogger(__name__)
 
 
 class Run(StoredRun):
-    """A stored run. `episodes` and `summary()` are DataFrames."""
+    """A stored run. `episodes`, `calls` and `summary()` are DataFrames."""
+
+    def plot(self, ax: "Axes | None" = None, *, metric: str = "success") -> "Figure":
+        """A metric's rate and 95% interval for each model and strategy."""
+        from bench.reporting import figures
+
+        return figures.rates(Study([self]), ax, metric)
+
+    def plot_failures(self, ax: "Axes | None" = None) -> "Figure":
+        """The share of episodes that failed, by first cause."""
+        from bench.reporting import figures
+
+        return figures.failures(Study([self]), ax)
+
+    def plot_cost(self, ax: "Axes | None" = None, *, measure: str = "tokens") -> "Figure":
+        """Success against an episode's mean `tokens`, `cost` or `latency`."""
+        from bench.reporting import figures
+
+        return figures.cost(Study([self]), ax, measure)
+
+    def show(self, task_id: str, **where: str | int) -> "SideBySide":
+        """A task's transcripts side by side. Filter by `suite`, `model`, `strategy` or `repeat`."""
+        from bench.reporting.page.notebook import SideBySide
+
+        models, strategies = list(self.manifest["models"]), list(self.manifest["prompts"])
+        found = list(self.transcripts(task_id, **where))
+        found.sort(key=lambda t: (models.index(t.model), strategies.index(t.strategy), t.repeat))
+        return SideBySide(found)
+
+    def to_dataset(self) -> "Dataset":
+        """The episodes as a Hugging Face dataset, with each call's arguments as JSON text."""
+        from bench.reporting.dataset import to_dataset
+
+        return to_dataset(self.episodes)
+
+    def _repr_html_(self) -> str:
+        from bench.reporting.page.notebook import run_html
+
+        return run_html(self)
 
     def __repr__(self) -> str:
         return f"<Run {self.path}: {len(self.episodes):,} episodes>"

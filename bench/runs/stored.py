@@ -1,12 +1,16 @@
 """A stored run, read back as DataFrames and transcripts."""
 
+import contextlib
+import gc
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
+import pyarrow as pa
 
 from bench.errors import InputError, suggest
 from bench.records import Episode, Json
@@ -17,6 +21,11 @@ from bench.runs.summary import summarise
 from bench.scoring.metrics import Verdict
 from bench.suites.case import Case, cases_of
 from bench.suites.format import SuiteSpec
+from bench.text import encodable
+
+# How SQLite holds each dtype. Arrow turns rows into columns several times faster than pandas.
+_STORED = {"boolean": pa.int8(), "int64": pa.int64(), "Int64": pa.int64(), "Float64": pa.float64()}
+_ROW = pa.struct({name: _STORED.get(dtype, pa.large_string()) for name, dtype in COLUMNS.items()})
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,16 +52,21 @@ class StoredRun:
     @cached_property
     def episodes(self) -> pd.DataFrame:
         """One row for each episode, in the order of the plan."""
-        frame = pd.DataFrame(self._reader.rows(), columns=list(COLUMNS), dtype=object)
-        for name, dtype in COLUMNS.items():
-            if dtype == "object":
-                lists = json.loads(f"[{','.join(frame[name])}]")
-                frame[name] = pd.Series(lists, dtype=object)
-            elif dtype == "boolean":
-                frame[name] = frame[name].astype("float64").astype("boolean")
-            else:
-                frame[name] = frame[name].astype(pd.api.types.pandas_dtype(dtype))
+        with collector_paused():
+            frame = _typed(self._reader.rows())
         return frame.iloc[self._plan_order(frame)].reset_index(drop=True)
+
+    @cached_property
+    def calls(self) -> pd.DataFrame:
+        """One row for each call that a model made. `arguments` is None where unreadable."""
+        made = self.episodes["calls"]
+        frame = self.episodes.loc[made.index.repeat([len(listed) for listed in made]), list(KEY)]
+        calls = [call for listed in made for call in listed]
+        return frame.reset_index(drop=True).assign(
+            turn=pd.Series([call["turn"] for call in calls], dtype="int64"),
+            name=pd.Series([encodable(call["name"]) for call in calls], dtype="str"),
+            arguments=pd.Series([call["arguments"] for call in calls], dtype=object),
+        )
 
     @property
     def planned(self) -> int:
@@ -103,6 +117,30 @@ class StoredRun:
             "repeat": frame["repeat"],
         }
         return pd.DataFrame(ranks).sort_values(list(ranks)).index
+
+
+@contextlib.contextmanager
+def collector_paused() -> Iterator[None]:
+    """While a large run is read, Python would scan its objects for cycles again and again."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def _typed(rows: list[tuple[Any, ...]]) -> pd.DataFrame:
+    stored = pa.array(rows, _ROW)
+    columns: dict[str, Any] = {}
+    for name, dtype in COLUMNS.items():
+        values = stored.field(name)
+        if dtype == "object":
+            columns[name] = pd.Series(json.loads(f"[{','.join(values.to_pylist())}]"), dtype=object)
+        else:
+            columns[name] = values.to_pandas().astype(dtype)
+    return pd.DataFrame(columns)
 
 
 def _ranks(names: Sequence[str]) -> dict[str, int]:

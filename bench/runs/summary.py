@@ -1,6 +1,7 @@
 """Episodes to rates. Repeats and paraphrases of a task share a family, which counts once."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass
 
 import pandas as pd
 
@@ -8,6 +9,16 @@ from bench.stats import wilson
 
 CELL = ["model", "strategy", "variant"]
 _COLUMNS = [*CELL, "convention", "metric", "rate", "n", "low", "high", "episodes"]
+
+
+@dataclass(frozen=True, slots=True)
+class Rate:
+    """A rate over `n` families, with its 95% interval."""
+
+    rate: float
+    n: int
+    low: float
+    high: float
 
 
 def summarise(episodes: pd.DataFrame, metrics: Sequence[str]) -> pd.DataFrame:
@@ -23,6 +34,14 @@ def summarise(episodes: pd.DataFrame, metrics: Sequence[str]) -> pd.DataFrame:
                 (*cell, convention, metric, rate, n, *wilson(rate, n), values[metric].count())
             )
     return pd.DataFrame(rows, columns=_COLUMNS)
+
+
+def rates_by(frame: pd.DataFrame, column: str, by: list[str]) -> dict[Hashable, Rate]:
+    """The rate of `column` in each group. A group that it never applies to is left out."""
+    keys = [frame[name] for name in (*by, "suite", "family")]
+    families = frame[column].astype("float64").groupby(keys, sort=False).mean().dropna()
+    groups = families.groupby(level=by, sort=False).agg(["mean", "count"])
+    return {key: Rate(rate, n, *wilson(rate, n)) for key, rate, n in groups.itertuples()}
 
 
 def effective_convention(cell: pd.DataFrame) -> str:

@@ -1,0 +1,39 @@
+"""`bench report`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from bench.cli.console import writing
+from bench.errors import InputError
+from bench.text import printable
+
+_HTML = (".html", ".htm")
+_MARKDOWN = (".md", ".markdown")
+
+
+def report(
+    folders: Annotated[
+        list[Path], Argument(metavar="RUN...", help="Runs' folders, such as runs/latest.")
+    ],
+    out: Annotated[Path, Option(help="FILE.html or FILE.md.")] = Path("report.html"),
+) -> None:
+    """Write one self-contained page, or Markdown: which strategy to use, and why others fail."""
+    ending = out.suffix.lower()
+    if ending not in (*_HTML, *_MARKDOWN):
+        raise InputError(f"cannot tell the format of {out}. End its name with .html or .md.")
+
+    from bench.reporting.markdown_report import as_markdown
+    from bench.reporting.page.document import as_page
+    from bench.reporting.study import Study
+    from bench.runs.stored import StoredRun, collector_paused
+
+    study = Study([StoredRun(folder) for folder in folders])
+    if study.episodes.empty:
+        raise InputError(f"{folders[0]} holds no episode yet. Repeat its command to resume it.")
+    with collector_paused():
+        text = as_page(study) if ending in _HTML else as_markdown(study)
+    with writing(out) as file:
+        file.write(text.encode())
+    print(printable(f"Wrote {out}"))

@@ -1,0 +1,158 @@
+"""A study as matplotlib figures. Each draws on the axes that it is given, or on new ones."""
+
+import io
+import textwrap
+from collections import Counter
+from typing import Any, get_args
+
+from matplotlib import colormaps
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import FuncFormatter, PercentFormatter
+
+from bench.errors import InputError, suggest
+from bench.reporting import wording
+from bench.reporting.fonts import literally
+from bench.reporting.measures import MEASURES, WHY_UNKNOWN
+from bench.reporting.sections.rates import is_enforced
+from bench.reporting.study import CELL, Cell, Study
+from bench.runs.rows import METRICS
+from bench.runs.summary import Rate, rates_by
+from bench.scoring.outcome import Cause
+from bench.text import printable, shorten
+
+_MODEL_COLOURS = ("#2f6fc4", "#b85c12", "#1b7f72", "#8552b8", "#66707c")
+_MUTED = "#5b6470"
+_DARK_THEN_LIGHT = [*range(0, 20, 2), *range(1, 20, 2)]
+# A cause keeps its colour from one figure to the next.
+_CAUSE_COLOURS = dict(zip(get_args(Cause), map(colormaps["tab20"], _DARK_THEN_LIGHT), strict=False))
+
+
+class _NotebookFigure(Figure):
+    """Unknown to pyplot, which would show it a second time, so it supplies its own picture."""
+
+    def _repr_png_(self) -> bytes:
+        picture = io.BytesIO()
+        self.savefig(picture, format="png")
+        return picture.getvalue()
+
+
+def rates(study: Study, ax: Axes | None, metric: str) -> Figure:
+    if metric not in METRICS:
+        raise InputError(f'there is no metric "{metric}". {suggest(metric, METRICS)}')
+    found = rates_by(study.episodes, metric, CELL)
+    ax = _row_for_each_cell(study, ax)
+    for row, cell in enumerate(study.cells):
+        if (rate := found.get(cell.key)) is None:
+            _say(ax, row, cell.why_empty or "does not apply")
+            continue
+        ax.errorbar(rate.rate, row, xerr=_reach(rate), **_dot(study, cell))
+        mark = ", enforced" if is_enforced(cell, metric) else ""
+        _beside(ax, row, f"{wording.percent(rate.rate)}  n={rate.n:,}{mark}")
+    ax.set_xlabel(f"{wording.METRIC_TITLES[metric]}, with 95% interval")
+    return _figure_of(ax)
+
+
+def failures(study: Study, ax: Axes | None) -> Figure:
+    ax = _row_for_each_cell(study, ax, extra_height=0.6)
+    counts = [Counter(cell.scored["failure"].dropna()) for cell in study.cells]
+    totals = [len(cell.scored) or 1 for cell in study.cells]
+    left = [0.0] * len(counts)
+    for cause, _ in sum(counts, Counter()).most_common():
+        shares = [count[cause] / total for count, total in zip(counts, totals, strict=True)]
+        colour, label = _CAUSE_COLOURS.get(cause), wording.cause(cause)
+        ax.barh(range(len(shares)), shares, 0.6, left, color=colour, label=label, edgecolor="white")
+        left = [before + share for before, share in zip(left, shares, strict=True)]
+    for row, (cell, count) in enumerate(zip(study.cells, counts, strict=True)):
+        if cell.why_empty:
+            _say(ax, row, cell.why_empty)
+        else:
+            _beside(ax, row, f"{count.total():,} of {len(cell.scored):,}")
+    if any(counts):
+        ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False, fontsize="small")
+    ax.set_xlabel("scored episodes that failed, by first cause")
+    return _figure_of(ax)
+
+
+def cost(study: Study, ax: Axes | None, measure: str) -> Figure:
+    if measure not in MEASURES:
+        raise InputError(f'there is no measure "{measure}". {suggest(measure, MEASURES)}')
+    chosen, success = MEASURES[measure], rates_by(study.episodes, "success", CELL)
+    ax = _tidy(ax or _new_axes(4.2))
+    labels = [f"{number}. {_label(study, cell)}" for number, cell in enumerate(study.cells, 1)]
+    for number, (cell, label) in enumerate(zip(study.cells, labels, strict=True), 1):
+        if (known := chosen.mean(cell)) is None:
+            ax.plot([], [], " ", label=f"{label}: {cell.why_empty or 'unknown'}")
+            continue
+        place, rate = (known[0], success[cell.key].rate), success[cell.key]
+        ax.errorbar(*place, yerr=_reach(rate), **_dot(study, cell))
+        ax.plot([], [], "o", color=_dot(study, cell)["color"], label=label)
+        ax.annotate(str(number), place, (6, 3), textcoords="offset points", fontsize="small")
+    if labels:
+        legend = ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize="small")
+        for text in legend.get_texts():
+            text.set(**literally(labels))
+    if ax.containers:
+        ax.set_xlim(0, ax.dataLim.x1 * 1.12 or 1)
+        ax.locator_params(axis="x", nbins=4)
+        # A lone dollar sign is not mathematics to matplotlib.
+        ax.xaxis.set_major_formatter(FuncFormatter(lambda value, _: chosen.spell(value)))
+    else:
+        why = textwrap.fill(WHY_UNKNOWN, 44)
+        ax.text(0.5, 0.5, why, ha="center", va="center", color=_MUTED, transform=ax.transAxes)
+        ax.set_xticks([])
+    ax.set(ylim=(-0.02, 1.05), xlabel=f"mean {chosen.title} of an episode")
+    ax.set_ylabel("success, with 95% interval")
+    ax.yaxis.set_major_formatter(PercentFormatter(1))
+    ax.grid(axis="y", alpha=0.25)
+    return _figure_of(ax)
+
+
+def _new_axes(height: float) -> Axes:
+    return _NotebookFigure(figsize=(8.5, height), layout="constrained").add_subplot()
+
+
+def _tidy(ax: Axes) -> Axes:
+    ax.spines[["top", "right", "left"]].set_visible(False)
+    ax.tick_params(axis="y", length=0)
+    ax.set_axisbelow(True)
+    return ax
+
+
+def _row_for_each_cell(study: Study, ax: Axes | None, extra_height: float = 0) -> Axes:
+    labels = [_label(study, cell) for cell in study.cells]
+    ax = _tidy(ax or _new_axes(1.1 + 0.42 * len(labels) + extra_height))
+    ax.set_yticks(range(len(labels)), labels, **literally(labels))
+    ax.set(xlim=(-0.015, 1.015), ylim=(max(len(labels), 1) - 0.5, -0.5))
+    ax.xaxis.set_major_formatter(PercentFormatter(1))
+    ax.grid(axis="x", alpha=0.25)
+    return ax
+
+
+def _label(study: Study, cell: Cell) -> str:
+    model = f"{shorten(cell.model, 40)}: " if len(study.models) > 1 else ""
+    remarks = f" ({', '.join(cell.remarks)})" if cell.remarks else ""
+    return printable(f"{model}{cell.strategy}{remarks}")
+
+
+def _dot(study: Study, cell: Cell) -> dict[str, Any]:
+    colour = _MODEL_COLOURS[list(study.models).index(cell.model) % len(_MODEL_COLOURS)]
+    return {"fmt": "o", "color": colour, "elinewidth": 1.8, "markersize": 7}
+
+
+def _reach(rate: Rate) -> list[list[float]]:
+    return [[max(0.0, rate.rate - rate.low)], [max(0.0, rate.high - rate.rate)]]
+
+
+def _say(ax: Axes, row: int, why_empty: str) -> None:
+    ax.text(0.01, row, why_empty, va="center", color=_MUTED, fontstyle="italic")
+
+
+def _beside(ax: Axes, row: int, text: str) -> None:
+    ax.text(1.02, row, text, va="center", color=_MUTED, transform=ax.get_yaxis_transform())
+
+
+def _figure_of(ax: Axes) -> Figure:
+    figure = ax.get_figure(root=True)
+    assert figure is not None
+    return figure

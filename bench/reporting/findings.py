@@ -1,0 +1,156 @@
+"""Which strategy to use with each model, in a sentence that claims no more than the data shows."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import pandas as pd
+
+from bench.reporting.study import CELL, Cell, Study
+from bench.reporting.wording import percent
+from bench.runs.summary import Rate, rates_by
+from bench.stats import ALPHA, Difference, adjusted_p_values, paired_difference
+from bench.text import plural
+
+CAVEAT = (
+    "Each strategy had one prompt, so this compares those prompts: "
+    "another wording could change the order."
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Pair:
+    """Two strategies of one model on the tasks that both scored, the better one first."""
+
+    ahead: Cell
+    behind: Cell
+    difference: Difference
+    left_out: int  # tasks that only one of them scored
+    p_value: float = 1.0
+
+    @property
+    def is_clear(self) -> bool:
+        return self.p_value <= ALPHA
+
+
+@dataclass(frozen=True, slots=True)
+class Finding:
+    model: str
+    answer: str
+    details: list[str]
+    pairs: list[Pair]
+    winner: Cell | None = None
+
+
+def findings(study: Study) -> list[Finding]:
+    """One correction covers every pair of every model, since a reader looks at them all."""
+    success = rates_by(study.episodes, "success", CELL)
+    compared = [found for cells in study.models.values() for found in _pairs(cells)]
+    pairs = []
+    if compared:
+        differences = pd.concat([by_family for _, by_family in compared], axis=1).sort_index()
+        p_values = adjusted_p_values(differences.to_numpy(), two_sided=True)
+        pairs = [replace(pair, p_value=p) for (pair, _), p in zip(compared, p_values, strict=True)]
+    return [
+        _finding(
+            cells,
+            {cell.strategy: success[cell.key] for cell in cells if cell.key in success},
+            [pair for pair in pairs if pair.ahead.model == model],
+        )
+        for model, cells in study.models.items()
+    ]
+
+
+def points(difference: float) -> str:
+    return f"{round(difference * 100):+d}" if round(difference * 100) else "0"
+
+
+def _pairs(cells: list[Cell]) -> "list[tuple[Pair, pd.Series[float]]]":
+    scored = [(cell, _by_task(cell)) for cell in cells if not cell.why_empty]
+    found = []
+    for (first, one), (second, other) in itertools.combinations(scored, 2):
+        by_task = one - other
+        by_family = by_task.dropna().groupby(level=["suite", "family"]).mean()
+        if by_family.empty:
+            continue
+        if by_family.mean() < 0:
+            first, second, by_family = second, first, -by_family
+        left_out = int(by_task.isna().sum())
+        found.append((Pair(first, second, paired_difference(by_family), left_out), by_family))
+    return found
+
+
+def _by_task(cell: Cell) -> "pd.Series[float]":
+    keys = [cell.scored[name] for name in ("suite", "family", "task_id")]
+    return cell.scored["success"].astype("float64").groupby(keys).mean()
+
+
+def _finding(cells: list[Cell], success: dict[str, Rate], pairs: list[Pair]) -> Finding:
+    model = cells[0].model
+    absent = [_why_absent(cell) for cell in cells if cell.why_empty]
+    ranked = sorted(success, key=lambda strategy: -success[strategy].rate)
+    named = {strategy: f"{strategy} ({percent(success[strategy].rate)})" for strategy in ranked}
+    if not ranked:
+        return Finding(model, "No episode was scored, so there is no answer.", absent, pairs)
+    if not pairs:
+        listed = _listed(list(named.values()))
+        why = f"{listed} share no scored task" if ranked[1:] else f"only {listed} was scored"
+        answer = f"Nothing to compare: {why}."
+        return Finding(model, answer, absent, pairs)
+
+    clear = [pair for pair in pairs if pair.is_clear]
+    beaten = {pair.behind.strategy for pair in clear}
+    compared = {cell.strategy: cell for pair in pairs for cell in (pair.ahead, pair.behind)}
+    leaders = [strategy for strategy in ranked if strategy in compared and strategy not in beaten]
+    details = [
+        _how_far_behind(named, [pair for pair in clear if pair.behind.strategy == strategy], ranked)
+        for strategy in ranked
+        if strategy in beaten
+    ]
+    details += [
+        f"{named[strategy]} shares no scored task with the others."
+        for strategy in ranked
+        if strategy not in compared
+    ]
+    if len(leaders) == 1:
+        (best,) = leaders
+        rivals = [pair.behind.strategy for pair in clear if pair.ahead.strategy == best]
+        rate = percent(success[best].rate)
+        answer = f"Use {best}: with {rate} success it is clearly ahead of {_listed(rivals)}."
+        return Finding(model, answer, details + absent, pairs, compared[best])
+    if not leaders:
+        answer = "No strategy leads: each is clearly behind another on the tasks that they share."
+        return Finding(model, answer, details + absent, pairs)
+    answer = f"No clear difference between {_listed([named[strategy] for strategy in leaders])}."
+    close = [pair for pair in pairs if {pair.ahead.strategy, pair.behind.strategy} <= {*leaders}]
+    return Finding(model, answer, [_sensitivity(close or pairs), *details, *absent], pairs)
+
+
+def _how_far_behind(named: dict[str, str], losses: list[Pair], ranked: list[str]) -> str:
+    pair = min(losses, key=lambda pair: ranked.index(pair.ahead.strategy))
+    gap = pair.difference
+    return (
+        f"{named[pair.behind.strategy]} is clearly behind {pair.ahead.strategy}, by "
+        f"{plural(round(gap.mean * 100), 'point')} (95% interval {round(gap.low * 100)} to "
+        f"{round(gap.high * 100)}, n={gap.n:,})."
+    )
+
+
+def _sensitivity(pairs: list[Pair]) -> str:
+    """Of the pair that is hardest to tell apart, so that it holds for all of them."""
+    gap = max((pair.difference for pair in pairs), key=lambda gap: gap.detectable)
+    tasks = plural(gap.n, "independent task")
+    if gap.detectable >= 1:
+        return f"With {tasks}, no difference could have shown reliably. Add tasks."
+    size = plural(round(gap.detectable * 100), "point")
+    return f"The smallest gap between them that {tasks} could reliably have shown is about {size}."
+
+
+def _why_absent(cell: Cell) -> str:
+    if cell.why_empty == "unsupported":
+        return f"{cell.strategy} is unsupported by this endpoint."
+    return f"{cell.strategy} has no scored episode."
+
+
+def _listed(names: Sequence[str]) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]}" if names[1:] else names[0]

@@ -1,0 +1,41 @@
+"""What an episode uses up: tokens, money and time."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from bench.reporting.study import Cell
+
+
+@dataclass(frozen=True, slots=True)
+class Measure:
+    title: str
+    columns: tuple[str, ...]
+    spell: Callable[[float], str]
+
+    def mean(self, cell: Cell) -> tuple[float, int] | None:
+        """The mean over the scored episodes that it is known for, and how many those are."""
+        parts = cell.scored[list(self.columns)].astype("float64")
+        known = parts.sum(axis=1, skipna=False).dropna()
+        return None if known.empty else (float(known.mean()), len(known))
+
+
+def _significant(value: float) -> str:
+    """Three digits, and never an exponent."""
+    return f"{float(f'{value:.3g}'):,.10f}".rstrip("0").rstrip(".")
+
+
+def _count(value: float) -> str:
+    return f"{value:,.0f}"
+
+
+INPUT_TOKENS = Measure("input tokens", ("input_tokens",), _count)
+OUTPUT_TOKENS = Measure("output tokens", ("output_tokens",), _count)
+MEASURES = {
+    "tokens": Measure("tokens", ("input_tokens", "output_tokens"), _count),
+    "cost": Measure("cost", ("cost_usd",), lambda dollars: f"${_significant(dollars)}"),
+    "latency": Measure("latency", ("latency_s",), lambda seconds: f"{_significant(seconds)} s"),
+}
+WHY_UNKNOWN = (
+    "Unknown is not zero: a reply replayed from the cache has no latency or cost, "
+    "a local or unpriced model has no cost, and some servers count no tokens."
+)

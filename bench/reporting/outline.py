@@ -1,0 +1,67 @@
+"""A report's contents in order, the same for the page and for Markdown."""
+
+from dataclasses import dataclass
+
+from bench.reporting.blocks import Section
+from bench.reporting.findings import CAVEAT, Finding, findings
+from bench.reporting.sections import mistakes, rates
+from bench.reporting.sections.settings import settings
+from bench.reporting.sections.spending import spending
+from bench.reporting.study import Study
+from bench.text import plural
+
+
+@dataclass(frozen=True, slots=True)
+class Opening:
+    title: str
+    scope: str
+    warnings: list[str]
+    findings: list[Finding]
+    caveat: str
+
+
+def opening(study: Study) -> Opening:
+    episodes, manifests = study.episodes, [run.manifest for run in study.runs.values()]
+    suites = dict.fromkeys(suite for manifest in manifests for suite in manifest["selected"])
+    scope = [
+        plural(len(study.models), "model"),
+        plural(len(episodes[["suite", "task_id"]].drop_duplicates()), "task"),
+        plural(len(episodes), "episode"),
+        max(manifest["created"] for manifest in manifests).partition("T")[0],
+    ]
+    found = findings(study)
+    caveat = CAVEAT if any(finding.pairs for finding in found) else ""
+    title = f"Tool calling: {', '.join(suites)}"
+    return Opening(title, " · ".join(scope), _warnings(study), found, caveat)
+
+
+def sections(study: Study, found: list[Finding]) -> list[Section]:
+    """Those that have something to show."""
+    every = [
+        rates.rates(study),
+        rates.intervals(study, found),
+        rates.differences(found),
+        rates.by_tag(study),
+        mistakes.failures(study),
+        mistakes.recovery(study),
+        mistakes.mix_ups(study),
+        spending(study),
+        settings(study),
+    ]
+    return [section for section in every if section.blocks]
+
+
+def _warnings(study: Study) -> list[str]:
+    warnings = []
+    for name, run in study.runs.items():
+        if run.manifest["first_look"]:
+            warnings.append(f"Run {name} is a first look: a small sample of the suite.")
+        if not run.is_complete:
+            answered = int((run.episodes["status"] != "infra_error").sum())
+            missing = f"{run.planned - answered:,} of its {plural(run.planned, 'episode')}"
+            warnings.append(f"Run {name} is incomplete: there is no result for {missing}.")
+    return warnings + [
+        f"{model} is in several runs that repeat a strategy or differ in their conditions. "
+        "Each is shown apart, under its run's name."
+        for model in study.kept_apart
+    ]

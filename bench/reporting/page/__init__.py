@@ -1,0 +1,1 @@
+"""Runs as HTML: the self-contained report, and the fragments that a notebook shows."""

@@ -1,0 +1,75 @@
+"""The task × strategy grid: data for the page's script, and each task's transcripts."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+
+from markupsafe import Markup
+
+from bench.records import Json
+from bench.reporting import wording
+from bench.reporting.page.transcripts import side_by_side
+from bench.reporting.study import Study
+from bench.runs.stored import Transcript
+from bench.suites.case import Case
+from bench.text import printable, shorten
+
+_Repeats = list[tuple[Transcript, str | None]]
+
+
+@dataclass(frozen=True, slots=True)
+class Grid:
+    data: Json
+    transcripts: list[Markup]  # one for each of the data's tasks
+
+
+def grid(study: Study) -> Grid:
+    columns = [cell.key for cell in study.cells]
+    tasks, transcripts = [], []
+    for case, by_cell in _by_task(study):
+        present = [by_cell[key] for key in columns if key in by_cell]
+        transcripts.append(side_by_side([[t for t, _ in repeats] for repeats in present]))
+        tasks.append(
+            {
+                "id": printable(case.spec.id),
+                "suite": printable(case.suite),
+                "user": printable(shorten(case.task.user, 300)),
+                "tags": list(map(printable, case.spec.tags)),
+                "cells": [_tally(by_cell[key]) if key in by_cell else None for key in columns],
+            }
+        )
+    headers = [
+        {
+            "model": printable(cell.model),
+            "strategy": printable(cell.strategy),
+            "remarks": printable(", ".join(cell.remarks)),
+        }
+        for cell in study.cells
+    ]
+    return Grid({"columns": headers, "tasks": tasks}, transcripts)
+
+
+def _by_task(study: Study) -> list[tuple[Case, dict[tuple[str, str], _Repeats]]]:
+    """A task that was reworded, or whose expectation changed between runs, is another row."""
+    identities = {
+        id(case): (case.suite, case.spec.id, case.task.user, case.expectation_id)
+        for run in study.runs.values()
+        for case in run.cases.values()
+    }
+    rows: dict[tuple[str, ...], tuple[Case, dict[tuple[str, str], _Repeats]]] = {}
+    for transcript, failure in study.transcripts:
+        case = transcript.case
+        _, by_cell = rows.setdefault(identities[id(case)], (case, defaultdict(list)))
+        by_cell[transcript.model, transcript.strategy].append((transcript, failure))
+    return list(rows.values())
+
+
+def _tally(repeats: _Repeats) -> Json:
+    unscored = [t.episode.ending for t, _ in repeats if not t.verdicts]
+    causes = [wording.cause(failure) for _, failure in repeats if failure]
+    scored = len(repeats) - len(unscored)
+    return {
+        "passed": scored - len(causes),
+        "scored": scored,
+        "causes": list(dict.fromkeys(causes)),
+        "unscored": list(map(wording.cause, dict.fromkeys(unscored))),
+    }

@@ -1,0 +1,124 @@
+"""Why episodes failed, what followed an error, and which tool was taken for which."""
+
+from collections import Counter, defaultdict
+from typing import get_args
+
+import pandas as pd
+
+from bench.records import ErrorKind
+from bench.reporting import wording
+from bench.reporting.blocks import Entry, Section, Table, by_strategy, rate_entry
+from bench.reporting.study import CELL, Cell, Study
+from bench.runs.summary import rates_by
+from bench.scoring.attempts import Review
+from bench.scoring.recovery import ORIGINS, recoveries
+from bench.text import shorten
+
+_MOST_MIX_UPS = 10
+_KINDS = {
+    "passing": "passing fault",
+    "fixable": "fixable argument",
+    "lasting": "lasting fault",
+    "unknown_tool": "unknown tool",
+    "invalid_arguments": "invalid arguments",
+    "unreadable": "unreadable reply",
+}
+
+
+def failures(study: Study) -> Section:
+    tables = []
+    for cells in study.models.values():
+        counts = [Counter(cell.scored["failure"].dropna()) for cell in cells]
+        rows = {
+            Entry(wording.cause(cause)): [count[cause] for count in counts]
+            for cause, _ in sum(counts, Counter()).most_common()
+        }
+        if rows:
+            tables.append(_count_table("first cause", cells, rows))
+    lead = "Failed episodes, each counted once, under the first thing that went wrong."
+    return Section("failures", "Failure causes", lead, tables)
+
+
+def recovery(study: Study) -> Section:
+    by_kind = rates_by(_errors(study), "recovered", [*CELL, "origin", "kind"])
+    by_origin = {o: rates_by(study.episodes, f"recovered_{o}", CELL) for o in ORIGINS}
+    tables = []
+    for cells in study.models.values():
+        found = {}
+        for origin in ORIGINS:
+            name = origin.replace("_", "-")
+            found[Entry(f"all {name}")] = [by_origin[origin].get(cell.key) for cell in cells]
+            for kind in get_args(ErrorKind):
+                rates = [by_kind.get((*cell.key, origin, kind)) for cell in cells]
+                found[Entry(_KINDS[kind], name)] = rates
+        rows = [(name, list(map(rate_entry, rates))) for name, rates in found.items() if any(rates)]
+        if rows:
+            tables.append(by_strategy("error", cells, rows))
+    lead = (
+        "How often the model did the right thing after an error. Compare strategies on planted "
+        "errors, which are in the history from the start and the same for all. An injected error "
+        "is met only after the right call, and a self-made one only after a wrong one."
+    )
+    note = "In a row for all errors of one origin, an episode must recover from each that it met."
+    return Section("recovery", "Recovery", lead, tables, [note])
+
+
+def mix_ups(study: Study) -> Section:
+    by_cell = _mix_ups(study)
+    tables = []
+    for cells in study.models.values():
+        counts = [by_cell[cell.key] for cell in cells]
+        ranked = [pair for pair, _ in sum(counts, Counter()).most_common()]
+        groups = {Entry(*pair): [pair] for pair in ranked[:_MOST_MIX_UPS]}
+        if rest := ranked[_MOST_MIX_UPS:]:
+            groups[Entry(f"{len(rest):,} more")] = rest
+        rows = {
+            name: [sum(count[pair] for pair in pairs) for count in counts]
+            for name, pairs in groups.items()
+        }
+        if rows:
+            tables.append(_count_table("needed → chosen", cells, rows))
+    lead = "Episodes whose first call went to a tool that the task did not need."
+    return Section("tools", "Tool mix-ups", lead, tables)
+
+
+def _count_table(heading: str, cells: list[Cell], rows: dict[Entry, list[int]]) -> Table:
+    """Counts out of each cell's scored episodes. The largest share has the full bar."""
+    totals = [len(cell.scored) or 1 for cell in cells]
+    largest = max(n / total for row in rows.values() for n, total in zip(row, totals, strict=True))
+
+    def entry(count: int, total: int) -> Entry:
+        if not count:
+            return Entry("0", is_absent=True)
+        return Entry(f"{count:,}", f"of {total:,}", bar=count / total / largest)
+
+    return by_strategy(
+        heading, cells, [(name, list(map(entry, row, totals))) for name, row in rows.items()]
+    )
+
+
+def _errors(study: Study) -> pd.DataFrame:
+    """A row for each error. An episode's own row knows only the kind of its first."""
+    rows = [
+        (t.model, t.strategy, t.case.suite, t.case.family, e.origin, e.kind, e.verdict.value)
+        for t, _ in study.transcripts
+        if t.verdicts and t.verdicts["recovered"].value is not None
+        for e in recoveries(Review(t.case, t.episode))
+    ]
+    return pd.DataFrame(rows, columns=[*CELL, "suite", "family", "origin", "kind", "recovered"])
+
+
+def _mix_ups(study: Study) -> dict[tuple[str, str], Counter[tuple[str, str]]]:
+    episodes = study.episodes
+    wrong = episodes[~episodes["tool_selection"].fillna(True) & episodes["tool_chosen"].notna()]
+    counts: dict[tuple[str, str], Counter[tuple[str, str]]] = defaultdict(Counter)
+    names = [*CELL, "run", "suite", "task_id", "tool_chosen"]
+    for model, strategy, run, suite, task_id, chosen in wrong[names].itertuples(index=False):
+        case = study.runs[run].cases[suite, task_id]
+        expect = case.spec.expect
+        needed = [option.name for call in expect.calls for option in call.options]
+        # The selection may have gone wrong later, after a first call that was fine.
+        if chosen not in (*needed, *(call.name for call in expect.allow)):
+            pair = f"{needed[0] if needed else 'no tool'} → {shorten(chosen, 60)}"
+            counts[model, strategy][pair, "" if case.task.tool(chosen) else "no such tool"] += 1
+    return counts

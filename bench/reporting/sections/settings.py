@@ -1,0 +1,52 @@
+"""What was run, on which server, with which settings and versions."""
+
+from pathlib import PurePath
+
+from bench.records import Json
+from bench.reporting.blocks import Entry, Section, Table
+from bench.reporting.study import Study
+from bench.runs.stored import StoredRun
+from bench.text import plural, to_json
+
+
+def settings(study: Study) -> Section:
+    tables = [
+        Table(
+            f"Run {name}", [], [list(map(Entry, fact)) for fact in _facts(study, name, run)], True
+        )
+        for name, run in study.runs.items()
+    ]
+    return Section("settings", "Settings", "What it takes to make these runs again.", tables)
+
+
+def _facts(study: Study, name: str, run: StoredRun) -> list[tuple[str, str]]:
+    manifest = run.manifest
+    suites = (
+        f"{suite} ({plural(len(ids), 'task')})" for suite, ids in manifest["selected"].items()
+    )
+    return [
+        ("started", manifest["created"].replace("T", " ").replace("+00:00", " UTC")),
+        ("suites", ", ".join(suites)),
+        ("strategies", ", ".join(manifest["prompts"])),
+        ("settings", _listed(manifest["settings"])),
+        *((study.model_label(name, label), _model(m)) for label, m in manifest["models"].items()),
+        ("versions", _listed(manifest["versions"])),
+    ]
+
+
+def _model(model: Json) -> str:
+    name, server = model["model"], model["base_url"] or "the provider's own server"
+    if model["adapter"] == "local":
+        server = "the embedded llama.cpp server"
+        name = PurePath(name).name if PurePath(name).is_absolute() else name
+    limits = _listed({"max_tokens": model["max_tokens"], **model["parameters"]})
+    price = f"; dollars for a million tokens: {_listed(model['price'])}" if model["price"] else ""
+    return f"{name} on {server}, through the {model['adapter']} adapter; {limits}{price}"
+
+
+def _listed(values: Json) -> str:
+    return ", ".join(
+        f"{name} {value if isinstance(value, str) else to_json(value)}"
+        for name, value in values.items()
+        if value is not None
+    )

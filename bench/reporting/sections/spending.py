@@ -1,0 +1,66 @@
+"""Tokens, cost and latency against success."""
+
+import math
+
+from bench.reporting.blocks import (
+    Block,
+    Entry,
+    Point,
+    Scatter,
+    Scatters,
+    Section,
+    Table,
+    rate_entry,
+    strategy_entry,
+)
+from bench.reporting.measures import INPUT_TOKENS, MEASURES, OUTPUT_TOKENS, WHY_UNKNOWN, Measure
+from bench.reporting.study import CELL, Cell, Study
+from bench.runs.summary import rates_by
+
+_COLUMNS = (INPUT_TOKENS, OUTPUT_TOKENS, MEASURES["cost"], MEASURES["latency"])
+
+
+def spending(study: Study) -> Section:
+    success = rates_by(study.episodes, "success", CELL)
+    numbers = {cell.key: number for number, cell in enumerate(study.cells, 1)}
+    plots = []
+    for measure in MEASURES.values():
+        points = [
+            Point(numbers[cell.key], ", ".join(cell.key), group, known[0], success[cell.key])
+            for group, cells in enumerate(study.models.values())
+            for cell in cells
+            if (known := measure.mean(cell))
+        ]
+        if points:
+            ticks = {tick: measure.spell(tick) for tick in _ticks(max(p.x for p in points))}
+            plots.append(Scatter(f"Success against {measure.title}", ticks, points))
+    blocks: list[Block] = [Scatters(plots)] if plots else []
+    headers = list(map(Entry, ["strategy", "success", *(measure.title for measure in _COLUMNS)]))
+    for model, cells in study.models.items():
+        rows = []
+        for cell in cells:
+            name = Entry(f"{numbers[cell.key]}. {cell.strategy}", strategy_entry(cell).detail)
+            if cell.why_empty:
+                rows.append([name, Entry(cell.why_empty, is_absent=True)])
+            else:
+                means = [_mean(measure, cell) for measure in _COLUMNS]
+                rows.append([name, rate_entry(success[cell.key]), *means])
+        blocks.append(Table(model, headers, rows))
+    lead = "Means for one scored episode, over all of its turns."
+    return Section("cost", "Tokens, cost and latency", lead, blocks, [WHY_UNKNOWN])
+
+
+def _mean(measure: Measure, cell: Cell) -> Entry:
+    if (known := measure.mean(cell)) is None:
+        return Entry("unknown", is_absent=True)
+    mean, count = known
+    share = f"(known for {count:,} of {len(cell.scored):,})" if count < len(cell.scored) else ""
+    return Entry(measure.spell(mean), share)
+
+
+def _ticks(largest: float) -> list[float]:
+    """Round steps from 0 to beyond `largest`, at most four of them."""
+    reach = largest * 1.05 or 1
+    unit = 10.0 ** math.floor(math.log10(reach / 4))
+    step = next(unit * factor for factor in (1, 2, 5, 10) if unit * factor * 4 >= reach)
+    return [step * tick for tick in range(math.ceil(reach / step) + 1)]
