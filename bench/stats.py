@@ -75,9 +75,12 @@ def adjusted_p_values(
         return np.abs(statistics) if two_sided else -statistics
 
     is_exact = len(scaled) <= math.log2(flips)
-    patterns = [_every_sign(len(scaled))] if is_exact else _random_signs(len(scaled), flips)
-    worst = np.concatenate([badness(signs @ scaled).max(axis=1) for signs in patterns])
-    hits = (worst[:, None] >= badness(scaled.sum(axis=0)) - _ROUNDING).sum(axis=0)
+    blocks = [_every_flip(len(scaled))] if is_exact else _random_flips(len(scaled), flips)
+    observed = scaled.sum(axis=0)[:, None]
+    # Flipping a family takes twice its value off the sum.
+    flipped = (observed - 2 * np.ascontiguousarray((block @ scaled).T) for block in blocks)
+    worst = np.concatenate([badness(statistics).max(axis=0) for statistics in flipped])
+    hits = (worst >= badness(observed) - _ROUNDING).sum(axis=1)
     p_values[moved] = hits / len(worst) if is_exact else (hits + 1) / (flips + 1)
     return p_values
 
@@ -93,16 +96,16 @@ def _detectable(noise: float, n: int) -> float:
     return min(1.0, (z_squared + math.sqrt(z_squared**2 + 4 * z_squared * noise * n)) / (2 * n))
 
 
-def _every_sign(n: int) -> NDArray[np.float64]:
-    return 1.0 - 2.0 * ((np.arange(2**n)[:, None] >> np.arange(n)) & 1).astype(np.float64)
+def _every_flip(n: int) -> NDArray[np.float64]:
+    """A row for each way to flip `n` families, with 1 for those that are flipped."""
+    return ((np.arange(2**n)[:, None] >> np.arange(n)) & 1).astype(np.float64)
 
 
-def _random_signs(n: int, flips: int) -> Iterator[NDArray[np.float64]]:
+def _random_flips(n: int, flips: int) -> Iterator[NDArray[np.float64]]:
     """In blocks, to bound memory. Seeded, so that the same runs always get the same verdict."""
     generator = np.random.default_rng(0)
     block = max(1, _SIGNS_AT_ONCE // n)
     for done in range(0, flips, block):
         rows = min(block, flips - done)
         random_bytes = np.frombuffer(generator.bytes(-(-rows * n // 8)), dtype=np.uint8)
-        bits = np.unpackbits(random_bytes, count=rows * n).view(np.int8)
-        yield (1 - 2 * bits).reshape(rows, n).astype(np.float64)
+        yield np.unpackbits(random_bytes, count=rows * n).reshape(rows, n).astype(np.float64)

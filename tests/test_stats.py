@@ -1,0 +1,68 @@
+import math
+import tracemalloc
+
+import numpy as np
+import pytest
+from scipy.stats import binomtest
+
+from bench.stats import adjusted_p_values, paired_difference, pass_k, wilson
+
+
+def column(losses, gains, ties=0):
+    return np.array([-1.0] * losses + [1.0] * gains + [0.0] * ties)[:, None]
+
+
+@pytest.mark.parametrize(("passes", "n"), [(0, 30), (30, 30), (7, 12), (1, 300)])
+def test_wilson_agrees_with_scipy(passes, n):
+    expected = binomtest(passes, n).proportion_ci(method="wilson")
+    assert wilson(passes / n, n) == pytest.approx(tuple(expected))
+
+
+@pytest.mark.parametrize(("losses", "gains"), [(5, 0), (4, 0), (9, 3), (2, 6), (30, 18)])
+@pytest.mark.parametrize("two_sided", [False, True])
+def test_one_comparison_is_the_exact_mcnemar_test(losses, gains, two_sided):
+    expected = binomtest(
+        losses, losses + gains, alternative="two-sided" if two_sided else "greater"
+    )
+    (p,) = adjusted_p_values(column(losses, gains, ties=50), two_sided=two_sided)
+    assert p == pytest.approx(expected.pvalue, abs=0.01 if losses + gains > 13 else 1e-12)
+
+
+def test_the_correction_charges_for_independent_comparisons_but_not_for_copies():
+    one, unpaired = column(5, 0), np.full((5, 1), np.nan)
+    assert adjusted_p_values(np.hstack([one, one])) == pytest.approx([1 / 32] * 2)
+    apart = np.block([[one, unpaired], [unpaired, one]])
+    assert adjusted_p_values(apart) == pytest.approx([1 - (31 / 32) ** 2] * 2)
+
+
+def test_no_change_is_no_evidence():
+    assert adjusted_p_values([[0, np.nan, -1]] * 6).tolist() == [1, 1, 1 / 64]
+    assert adjusted_p_values(np.empty((0, 2))).tolist() == [1, 1]
+
+
+def test_the_test_is_repeatable_and_its_memory_bounded():
+    assert adjusted_p_values(column(30, 20)) == adjusted_p_values(column(30, 20))
+    tracemalloc.start()
+    (p,) = adjusted_p_values(column(5000, 5000))
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    assert p == pytest.approx(0.5, abs=0.03)
+    assert peak < 50e6
+
+
+def test_a_difference_keeps_its_width_when_nothing_changed():
+    difference = paired_difference([0] * 30 + [np.nan])
+    assert (difference.mean, difference.n) == (0, 30)
+    assert difference.high == -difference.low == pytest.approx(1.96 * (2 / 31 / 32) ** 0.5, 1e-4)
+
+
+def test_fewer_or_noisier_tasks_can_show_less():
+    many, noisy, few = [0] * 100, [1, -1] * 10 + [0] * 80, [0] * 3
+    shown = [paired_difference(d).detectable for d in (many, noisy, few)]
+    assert 0.05 < shown[0] < shown[1] < shown[2] == 1
+    assert math.isnan(paired_difference([]).detectable)
+
+
+def test_pass_k_draws_without_replacement():
+    assert [pass_k(2, 4, k) for k in (1, 2, 3)] == pytest.approx([1 / 2, 1 / 6, 0])
+    assert math.isnan(pass_k(2, 2, 3))
