@@ -10,14 +10,16 @@ from bench.errors import BenchError
 
 if TYPE_CHECKING:
     from bench.api import Run, load, run
+    from bench.api_compare import Comparison, compare
 
-__all__ = ["BenchError", "Run", "load", "run"]
+__all__ = ["BenchError", "Comparison", "Run", "compare", "load", "run"]
 
 
 def __getattr__(name: str) -> Any:
     # Lazy, so that `bench --help` and other people's test suites do not wait for pandas.
     if name in __all__:
-        return getattr(importlib.import_module("bench.api"), name)
+        module = "api_compare" if name in ("Comparison", "compare") else "api"
+        return getattr(importlib.import_module(f"bench.{module}"), name)
     raise AttributeError(f"module 'bench' has no attribute {name!r}")
 
 

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bench.cli import browse, catalogue, doctor, run
+from bench.cli import browse, catalogue, compare, doctor, run
 from bench.cli.console import show_log, tell
 from bench.errors import BenchError
 
@@ -20,6 +20,8 @@ app = typer.Typer(
 app.command()(run.run)
 app.command()(browse.show)
 app.command()(browse.export)
+app.command()(compare.compare)
+app.command()(compare.baseline)
 app.command()(doctor.doctor)
 app.command("list")(catalogue.list_all)
 

@@ -1,0 +1,83 @@
+"""`bench.compare`: the gate from Python."""
+
+from collections.abc import Iterable, Mapping
+
+import pandas as pd
+
+from bench.gate.baseline import Side, open_side
+from bench.gate.decision import Decision, Verdict, decide
+from bench.gate.pairing import pair_up
+from bench.gate.rules import Floor, Rules
+from bench.records import Json
+from bench.reporting import comparison_data
+from bench.reporting.comparison_markup import as_html
+from bench.reporting.comparison_terminal import as_text
+
+
+class Comparison:
+    """What `bench.compare` found. Print it, or let a notebook display it."""
+
+    def __init__(self, decision: Decision) -> None:
+        self._decision = decision
+
+    @property
+    def verdict(self) -> Verdict:
+        """`ok`, `inconclusive`, `regressed` or `incomplete`."""
+        return self._decision.verdict
+
+    @property
+    def passed(self) -> bool:
+        """Whether `bench compare` would exit 0. Gate on this: an outage has not `regressed`."""
+        return self._decision.exit_code == 0
+
+    @property
+    def regressed(self) -> bool:
+        """Whether a metric clearly got worse or a rule was broken."""
+        return self.verdict == "regressed"
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """One row for each model, strategy and metric."""
+        return _frame(comparison_data.metric_rows(self._decision), comparison_data.METRIC_COLUMNS)
+
+    @property
+    def flips(self) -> pd.DataFrame:
+        """One row for each task that passes more or less often in a cell, with the reason."""
+        return _frame(comparison_data.flip_rows(self._decision), comparison_data.FLIP_COLUMNS)
+
+    def __repr__(self) -> str:
+        return as_text(self._decision).rstrip()
+
+    def _repr_html_(self) -> str:
+        return as_html(self._decision)
+
+
+def compare(
+    base: Side,
+    new: Side,
+    *,
+    pair: str | Iterable[str] | Mapping[str, str] = (),
+    floor: str | Iterable[str] = (),
+    must_pass: str | Iterable[str] = (),
+    strict: bool = False,
+    margin: float = 0.1,
+    conclusive: bool = False,
+) -> Comparison:
+    """Compare two runs task by task, as `bench compare` does, with the same options.
+
+    Each side is a `Run`, a run's folder or a baseline file. Raises `BenchError` for bad input.
+    """
+    if isinstance(pair, Mapping):
+        pair = [f"{old}={renamed}" for old, renamed in pair.items()]
+    floors = [Floor.parse(text) for text in _listed(floor)]
+    rules = Rules(floors, _listed(must_pass), strict, margin, conclusive)
+    return Comparison(decide(pair_up(open_side(base), open_side(new), _listed(pair)), rules))
+
+
+def _listed(values: str | Iterable[str]) -> list[str]:
+    is_several = isinstance(values, Iterable) and not isinstance(values, str)
+    return [str(value) for value in (values if is_several else [values])]
+
+
+def _frame(rows: list[Json], columns: dict[str, str]) -> pd.DataFrame:
+    return pd.DataFrame(rows, columns=list(columns), dtype=object).astype(columns)
