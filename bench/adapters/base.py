@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from bench.records import Json, Reply, Request
 
 _CREDENTIAL = re.compile(r"(?:^|_)(?:key|token|secret|password|credentials|headers)(?:_id)?$")
+_KEY_VARIABLE = re.compile(r"_(?:API_KEY|ACCESS_KEY|ACCESS_KEY_ID|TOKEN|SECRET)(?:_BEDROCK)?$")
 
 
 class Adapter(Protocol):
@@ -40,6 +41,7 @@ class Endpoint:
     concurrency: int = 8
     timeout_s: float = 300
     price: Price | None = None
+    finds_own_key: bool = False  # the adapter may read the provider's usual key variable
 
     @property
     def api_key(self) -> str | None:
@@ -65,7 +67,15 @@ class Endpoint:
     def redact(self, text: str) -> str:
         """Servers echo keys in their errors. Short ones are placeholders such as "none"."""
         url = urlsplit(self.base_url or "")
-        for secret in (self.api_key, url.password, url.query):
+        secrets = [self.api_key, url.password, url.query]
+        for name, value in self.parameters.items():
+            if _CREDENTIAL.search(name):
+                secrets += map(str, value.values() if isinstance(value, dict) else [value])
+        if self.adapter == "litellm":  # it reads variables of its own choosing
+            secrets += [
+                os.environ[name].strip() for name in filter(_KEY_VARIABLE.search, os.environ)
+            ]
+        for secret in secrets:
             if secret and len(secret) >= 8:
                 text = text.replace(secret, "[redacted]")
         return text

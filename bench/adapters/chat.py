@@ -1,5 +1,6 @@
 """`openai/`: Chat Completions, on OpenAI or any compatible server."""
 
+import re
 from dataclasses import replace
 
 from bench.adapters.base import Endpoint
@@ -8,6 +9,10 @@ from bench.adapters.faults import read_failure
 from bench.adapters.sdk import Client
 from bench.errors import ParameterError
 from bench.records import Reply, Request
+
+_WANTS_REASONING = re.compile(
+    r"Missing .?reasoning_content|reasoning_content.{0,60}(?:passed back|missing)"
+)
 
 
 class ChatAdapter:
@@ -33,10 +38,19 @@ class ChatAdapter:
     async def _send(self, request: Request) -> Reply:
         body = request_body(request, self._endpoint, self._cap_name)
         response = await self._client.post("/chat/completions", body)
+        remarks: tuple[str, ...] = ()
+        if response.status == 400 and _WANTS_REASONING.search(str(response.body)[:2000]):
+            # DeepSeek wants reasoning on every assistant turn, and a planted one has none.
+            body["messages"] = [
+                {"reasoning_content": " ", **message} if message["role"] == "assistant" else message
+                for message in body["messages"]
+            ]
+            remarks = ("placeholder reasoning sent",)
+            response = await self._client.post("/chat/completions", body)
         if response.status == 200:
             reply = read_completion(response.body, request, self._endpoint)
         else:
             reply = read_failure(
                 response.status, response.body, request, self._endpoint, response.retry_after
             )
-        return replace(reply, sent=body)
+        return replace(reply, sent=body, convention=remarks)

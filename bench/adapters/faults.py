@@ -56,9 +56,7 @@ def read_failure(
     if status == 402 or _NO_CREDIT.search(said):
         raise FatalError(f"the account has no credit left ({summary}). Add some, then resume.")
     if status in (401, 403) or _BAD_KEY.search(said):
-        variable = endpoint.api_key_env or "the provider's key variable"
-        fix = "Check" if endpoint.api_key else "Set"
-        raise SetupError(f"the endpoint refused access ({summary}). {fix} {variable}.")
+        raise SetupError(f"the endpoint refused access ({summary}). {_key_fix(endpoint)}")
     if status not in (408, 409, 429, 502, 503, 504) and not _TOO_LONG.search(said):
         _raise_if_refused(request, said, str(error.get("param")), summary)
     if status in (404, 405) or (status < 429 and _NO_MODEL.search(said)):
@@ -69,6 +67,14 @@ def read_failure(
     if status in (408, 409, 429) or status >= 500:
         raise TransientError(summary, _seconds(retry_after))
     raise EndpointError(summary)
+
+
+def _key_fix(endpoint: Endpoint) -> str:
+    if endpoint.api_key_env:
+        return f"{'Check' if endpoint.api_key else 'Set'} {endpoint.api_key_env}."
+    if endpoint.finds_own_key:
+        return "Check the provider's key variable."
+    return "No key was sent: write a profile with this base_url and an api_key_env."
 
 
 def _raise_if_refused(request: Request, said: str, parameter: str, summary: str) -> None:
@@ -98,3 +104,23 @@ def status_inside(body: Any) -> int:
     """The status of a failure that a gateway reported under HTTP 200."""
     code = _error_object(body).get("code")
     return code if isinstance(code, int) and 400 <= code < 600 else 502
+
+
+def causes_of(error: BaseException | None) -> list[BaseException]:
+    """An exception and those that it wraps."""
+    causes: list[BaseException] = []
+    while error is not None and error not in causes:
+        causes.append(error)
+        error = error.__cause__ or error.__context__
+    return causes
+
+
+def is_unreachable(error: BaseException) -> bool:
+    """Goes by class names, since three HTTP libraries are in play."""
+    kinds = {type(cause).__name__ for cause in causes_of(error)}
+    # The SDK's aiohttp transport calls a hang-up or a slow reply a ConnectTimeout too.
+    was_connected = kinds & {"ServerDisconnectedError", "SocketTimeoutError", "ClientOSError"}
+    return (
+        bool(kinds & {"ConnectError", "ConnectTimeout", "ClientConnectorError"})
+        and not was_connected
+    )

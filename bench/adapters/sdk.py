@@ -4,7 +4,8 @@ import httpx2
 import openai
 
 from bench.adapters.base import Endpoint
-from bench.adapters.wire import decode_body
+from bench.adapters.faults import is_unreachable
+from bench.adapters.wire import decode_body, sendable
 from bench.errors import TransientError, UnreachableError
 from bench.records import Json
 from bench.text import shorten
@@ -32,13 +33,13 @@ class Client:
     async def post(self, path: str, body: Json) -> Response:
         """Any HTTP response, whatever its status. `post` is the SDK's fastest route."""
         try:
-            response = await self._sdk.post(path, body=body, cast_to=httpx2.Response)
+            response = await self._sdk.post(path, body=sendable(body), cast_to=httpx2.Response)
         except openai.APIStatusError as error:
             response = error.response
         except openai.APIConnectionError as error:
             cause = error.__cause__ or error
             why = shorten(self._endpoint.redact(str(cause) or type(cause).__name__))
-            if isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout):
+            if is_unreachable(error):
                 raise UnreachableError(why) from None
             raise TransientError(f"no complete response: {why}") from None
         return Response(response, self._endpoint)

@@ -1,31 +1,51 @@
 """Read a response body without trusting it."""
 
 import json
+import re
 from typing import Any
 
+from bench.records import Json
 from bench.text import encodable
 
 MAX_DEPTH = 128
 _MAX_DIGITS = 300
+_STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]', re.DOTALL)
 
 
 def decode_body(text: str) -> Any:
     """The body as JSON that can be stored again, or else as the text that it is."""
+    may_be_deep = text.count("[") + text.count("{") > MAX_DEPTH
     try:
-        body = json.loads(text, parse_int=_integer)
+        return json.loads(_pruned(text) if may_be_deep else text, parse_int=_integer)
     except (ValueError, RecursionError):
         return text
-    level = [body]
-    for _ in range(MAX_DEPTH):
-        level = [
-            item
-            for value in level
-            if isinstance(value, dict | list)
-            for item in (value.values() if isinstance(value, dict) else value)
-        ]
-        if not level:
-            return body
-    return text
+
+
+def sendable(body: Json) -> Json:
+    """Without the lone surrogates and NaNs that replies bring into a history and SDKs raise on."""
+    try:
+        json.dumps(body, ensure_ascii=False, allow_nan=False).encode()
+    except ValueError:
+        text = encodable(json.dumps(body, ensure_ascii=False))
+        return dict(json.loads(text, parse_constant=lambda _: None))
+    return body
+
+
+def _pruned(text: str) -> str:
+    """Null for what nests too deep, so that a model's endless brackets do not hide its reply."""
+    kept, depth, start = [], 0, 0
+    for token in _STRING_OR_BRACKET.finditer(text):
+        if token[0] in ("[", "{"):
+            depth += 1
+            if depth == MAX_DEPTH:
+                kept.append(text[start : token.start()])
+                start = len(text)
+        elif token[0] in ("]", "}"):
+            if depth == MAX_DEPTH:
+                kept.append("null")
+                start = token.end()
+            depth -= 1
+    return "".join([*kept, text[start:]])
 
 
 def _integer(digits: str) -> int | float:
@@ -36,8 +56,10 @@ def _integer(digits: str) -> int | float:
 def dig(value: Any, *path: str | int) -> Any:
     """`value[a][b]`, or None where the shape is not as expected."""
     for step in path:
+        if not isinstance(value, list | dict):
+            return None
         try:
-            value = value[step] if isinstance(value, dict | list) else None
+            value = value[step]  # type: ignore[index]  # a list raises TypeError for a name
         except (LookupError, TypeError):
             return None
     return value
