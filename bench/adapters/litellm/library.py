@@ -1,0 +1,69 @@
+"""Import litellm, which takes seconds, and switch off all that it would do unasked."""
+
+import functools
+import logging
+import os
+import warnings
+from typing import Any
+
+from bench.adapters.base import Endpoint
+from bench.errors import SetupError
+from bench.records import Json
+
+# Without these it downloads its catalogue and tokenizers, and reads the nearest .env file.
+_ENVIRONMENT = {
+    "LITELLM_LOCAL_MODEL_COST_MAP": "True",
+    "LITELLM_OFFLINE_MODE": "true",
+    "LITELLM_MODE": "PRODUCTION",
+}
+_ADDS_ITS_OWN_PATH = ("anthropic", "ollama", "ollama_chat")
+_SIGNS_WITHOUT_A_KEY = ("bedrock", "sagemaker", "sagemaker_chat", "vertex_ai")
+
+
+@functools.cache
+def load() -> Any:
+    os.environ.update(_ENVIRONMENT)
+    # Its log lines quote requests, and every failure reaches us as an exception anyway.
+    logging.getLogger("LiteLLM").disabled = True
+    warnings.filterwarnings("ignore", "Pydantic serializer warnings")  # one for each odd reply
+    import litellm
+
+    litellm.suppress_debug_info = True
+    litellm.drop_params = litellm.modify_params = False
+    return litellm
+
+
+def provider_of(endpoint: Endpoint) -> str:
+    try:
+        return str(load().get_llm_provider(endpoint.model)[1])
+    except Exception:
+        raise SetupError(
+            f'litellm knows no provider for "{endpoint.model}". Write litellm/PROVIDER/NAME, '
+            "as in litellm/anthropic/claude-haiku-4-5."
+        ) from None
+
+
+def connection(endpoint: Endpoint, provider: str) -> Json:
+    """The arguments that say where a request goes, and with which key."""
+    url = endpoint.base_url
+    if url and provider in _ADDS_ITS_OWN_PATH:
+        url = url.rstrip("/").removesuffix("/v1")
+    if provider.startswith("ollama"):
+        # For a model outside its catalogue litellm asks Ollama, blocking and at the default URL.
+        entry = {"litellm_provider": provider, "mode": "chat"}
+        load().model_cost.setdefault(endpoint.model, entry)
+    return {"api_base": url, "api_key": endpoint.api_key or _stand_in_key(endpoint, provider)}
+
+
+def _stand_in_key(endpoint: Endpoint, provider: str) -> str | None:
+    """None lets litellm read the provider's usual variable; a placeholder keeps it from that."""
+    if provider in _SIGNS_WITHOUT_A_KEY or "api_key" in endpoint.parameters:
+        return None
+    if not endpoint.finds_own_key:
+        return "none"
+    missing = load().validate_environment(endpoint.model)["missing_keys"]
+    if not missing or not all(name.endswith("_API_KEY") for name in missing):
+        return None
+    if endpoint.base_url:
+        return "none"
+    raise SetupError(f"{endpoint.label} needs a key. Set {' or '.join(missing)}.")

@@ -1,0 +1,128 @@
+"""What an exchange came to, judged by the provider's own body wherever litellm blurs it."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+from bench.adapters.base import Endpoint
+from bench.adapters.chat_format import read_completion
+from bench.adapters.faults import (
+    OPTIONAL_PARAMETERS,
+    causes_of,
+    is_unreachable,
+    read_failure,
+    status_inside,
+)
+from bench.adapters.litellm.rewrites import has_schema_tool
+from bench.adapters.litellm.tap import Tap
+from bench.adapters.wire import dig, text_of
+from bench.errors import (
+    EndpointError,
+    ParameterError,
+    SetupError,
+    TransientError,
+    UnreachableError,
+    UnsupportedError,
+)
+from bench.records import Reply, Request
+from bench.text import encodable, shorten
+
+_GEMINI_REJECTIONS = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL")
+_USAGE_FIELDS = ("usage", "usageMetadata", "prompt_eval_count")
+# Where Anthropic, Gemini, Bedrock and Ollama put calls, and the field that marks one.
+_CALLS = (
+    (("content",), "input"),
+    (("candidates", 0, "content", "parts"), "functionCall"),
+    (("output", "message", "content"), "toolUse"),
+    (("message", "tool_calls"), "function"),
+)
+_NO_CREDENTIALS = re.compile(r"credentials|api.key|no module named", re.IGNORECASE)
+
+
+def read_result(result: Any, tap: Tap, request: Request, endpoint: Endpoint) -> Reply:
+    if reply := _read_directly(tap, request, endpoint):
+        return replace(reply, cost_usd=_cost(result) if reply.input_tokens else None)
+    body = tap.copy(result.model_dump(warnings=False))
+    reply = replace(read_completion(body, request, endpoint), raw=tap.body or body)
+    fields = dig(body, "choices", 0, "message", "provider_specific_fields")
+    if signatures := dig(fields, "thought_signatures"):
+        carried = {"provider_specific_fields": {"thought_signatures": signatures}}
+        reply = replace(reply, carry=reply.carry | carried)
+    # litellm fills in absent usage with zeros, or with a count from another model's tokenizer.
+    if not reply.input_tokens or not any(dig(reply.raw, field) for field in _USAGE_FIELDS):
+        return replace(reply, input_tokens=None, output_tokens=None, cached_tokens=None)
+    return replace(reply, cost_usd=_cost(result))
+
+
+def read_error(error: Exception, tap: Tap, request: Request, endpoint: Endpoint) -> Reply:
+    """The reply, if the failure is the model's own doing. Otherwise raises an `EndpointError`."""
+    causes = causes_of(error)
+    said = endpoint.redact(encodable(str(error))).partition("Traceback")[0]
+    kinds = {type(cause).__name__ for cause in causes}
+    for cause in causes:
+        if type(cause).__name__.endswith("HTTPStatusError"):
+            tap.receive(getattr(cause, "response"))  # noqa: B009  # httpx's or httpx2's
+            break
+    if tap.status is not None and tap.status != 200:
+        return read_failure(tap.status, tap.body, request, endpoint, tap.retry_after)
+    if tap.status == 200:
+        if reply := _read_directly(tap, request, endpoint):
+            return reply
+        if _holds_a_call(tap.body):
+            return Reply(rejected="The call's arguments cannot be read.", raw=tap.body)
+        raise TransientError(f"the response holds no reply: {shorten(str(tap.body), 200)}")
+    if is_unreachable(error):
+        raise UnreachableError(shorten(said))
+    if tap.sent is not None:
+        raise TransientError(f"no complete response: {shorten(said)}")
+    raise _why_not_sent(said, kinds, request, endpoint)
+
+
+def _read_directly(tap: Tap, request: Request, endpoint: Endpoint) -> Reply | None:
+    """The bodies that need no translation, and in which litellm would repair or hide a fault."""
+    candidate = dig(tap.body, "candidates", 0)
+    if (reason := dig(candidate, "finishReason")) in _GEMINI_REJECTIONS:
+        written = text_of(dig(candidate, "finishMessage"))
+        return Reply(written, rejected=reason, raw=tap.body)
+    if isinstance(tap.body, dict) and "choices" in tap.body and not has_schema_tool(tap.sent or {}):
+        return read_completion(tap.body, request, endpoint)
+    if dig(tap.body, "error"):
+        return read_failure(status_inside(tap.body), tap.body, request, endpoint)
+    return None
+
+
+def _why_not_sent(
+    said: str, kinds: set[str], request: Request, endpoint: Endpoint
+) -> EndpointError:
+    # What follows is advice to drop parameters silently.
+    complaint = re.split(r"To drop|If you want", said)[0]
+    summary = shorten(complaint, 300)
+    if "UnsupportedParamsError" in kinds:
+        words = set(re.findall(r"\w+", complaint))
+        for name in OPTIONAL_PARAMETERS:
+            if name in words and getattr(request, name) is not None:
+                return ParameterError(summary, name)
+        if (request.tools and words & {"tools", "Function"}) or (
+            request.response_format and "response_format" in words
+        ):
+            return UnsupportedError(f"litellm refuses it ({summary})")
+        return SetupError(f"{summary} Check the `parameters` of {endpoint.label}.")
+    if "AuthenticationError" in kinds or _NO_CREDENTIALS.search(summary):
+        return SetupError(f"{endpoint.label} is not set up ({summary}).")
+    return EndpointError(f"litellm could not send the request ({summary})")
+
+
+def _holds_a_call(body: Any) -> bool:
+    places = ((dig(body, *path), mark) for path, mark in _CALLS)
+    return any(
+        isinstance(part, dict) and mark in part
+        for parts, mark in places
+        if isinstance(parts, list)
+        for part in parts
+    )
+
+
+def _cost(result: Any) -> float | None:
+    """From litellm's catalogue, which says 0 for a model that it cannot price."""
+    cost = getattr(result, "_hidden_params", {}).get("response_cost")
+    return float(cost) if cost else None

@@ -1,0 +1,133 @@
+"""The Responses wire format, to and from the Chat Completions shapes of our records."""
+
+from typing import Any
+
+from bench.adapters.base import Endpoint
+from bench.adapters.faults import read_failure, status_inside
+from bench.adapters.wire import count, dig, text_of
+from bench.errors import TransientError
+from bench.records import Json, Reply, Request
+from bench.text import shorten
+
+
+def request_body(request: Request, endpoint: Endpoint) -> Json:
+    # Left out, `strict` means "strict where possible" here, so `native` would be enforced.
+    tools = [{"type": "function", "strict": False, **t["function"]} for t in request.tools or ()]
+    body = {
+        "model": endpoint.model,
+        # The system prompt is input too: JSON mode looks for its word there, not in instructions.
+        "input": _distinct_ids([item for said in request.messages for item in _items(said)]),
+        "tools": tools or None,
+        "text": None,
+        "temperature": request.temperature,
+        "max_output_tokens": request.max_tokens,
+        "store": False,
+        "include": ["reasoning.encrypted_content"],
+    } | endpoint.parameters
+    if wanted := request.response_format:
+        flat = {"type": wanted["type"], **wanted.get("json_schema", {})}
+        body["text"] = {**(endpoint.parameters.get("text") or {}), "format": flat}
+    return {key: value for key, value in body.items() if value is not None}
+
+
+def read_response(body: Any, request: Request, endpoint: Endpoint) -> Reply:
+    """The reply in a body that came with HTTP 200, which does not make it a good one."""
+    if dig(body, "error"):
+        return read_failure(status_inside(body), body, request, endpoint)
+    output, status = dig(body, "output"), dig(body, "status")
+    if not isinstance(output, list) or status not in (None, "completed", "incomplete"):
+        raise TransientError(f"the response holds no reply: {shorten(str(body), 200)}")
+
+    items = [item for item in output if isinstance(item, dict)]
+    is_blocked = dig(body, "incomplete_details", "reason") == "content_filter"
+    output_tokens = count(dig(body, "usage", "output_tokens"))
+    at_cap = request.max_tokens is not None and output_tokens == request.max_tokens
+    return Reply(
+        content=_text(items),
+        tool_calls=tuple(map(_chat_call, _of_type(items, "function_call"))),
+        truncated=(status == "incomplete" and not is_blocked) or at_cap,
+        refusal=_refusal(items) or ("blocked by a content filter" if is_blocked else None),
+        carry={"output": items} if items else {},
+        input_tokens=count(dig(body, "usage", "input_tokens")),
+        output_tokens=output_tokens,
+        cached_tokens=count(dig(body, "usage", "input_tokens_details", "cached_tokens")),
+        raw=body,
+    )
+
+
+def _items(message: Json) -> list[Json]:
+    if message["role"] == "tool":
+        call_id, output = message["tool_call_id"], message["content"]
+        return [{"type": "function_call_output", "call_id": call_id, "output": output}]
+    if message["role"] == "assistant":
+        return _replay(message)
+    return [{"role": message["role"], "content": message["content"]}]
+
+
+def _replay(message: Json) -> list[Json]:
+    """The turn's output items in their order, with the words and calls that the history keeps."""
+    output = dig(message, "carry", "output") or []
+    text = message.get("content") or ""
+    calls = [
+        {"type": "function_call", "call_id": call["id"], **call["function"]}
+        for call in message.get("tool_calls") or ()
+    ]
+    is_verbatim = _text(output) == text
+    # Nothing is stored, so reasoning that came without its content cannot be referred to,
+    # and an item that keeps its id is refused without the reasoning that led to it.
+    is_linked = all(
+        item.get("encrypted_content") or item.get("content")
+        for item in _of_type(output, "reasoning")
+    )
+    items: list[Json] = []
+    for item in output:
+        kind = item.get("type")
+        if kind == "function_call":
+            items += [item | calls.pop(0)] if calls else []
+        elif kind == "message" and is_verbatim:
+            items += [item] if _text([item]) else []
+        elif kind == "message":
+            part: Json = {"type": "output_text", "text": text, "annotations": []}
+            items += [item | {"content": [part]}] if text else []
+            text = ""
+        elif kind and is_linked:
+            items.append(item)
+    while items and items[-1]["type"] == "reasoning":  # refused when it led to nothing
+        items.pop()
+    if not is_linked:
+        items = [_without_id(item) for item in items]
+    if text and not is_verbatim:
+        items.append({"role": "assistant", "content": text})
+    return items + calls
+
+
+def _distinct_ids(items: list[Json]) -> list[Json]:
+    first = {str(item.get("id")): index for index, item in reversed(list(enumerate(items)))}
+    return [
+        item if first[str(item.get("id"))] == index else _without_id(item)
+        for index, item in enumerate(items)
+    ]
+
+
+def _without_id(item: Json) -> Json:
+    return {key: value for key, value in item.items() if key != "id"}
+
+
+def _of_type(items: list[Json], kind: str) -> list[Json]:
+    return [item for item in items if item.get("type") == kind]
+
+
+def _text(items: list[Json]) -> str:
+    texts = (text_of(item.get("content")) for item in _of_type(items, "message"))
+    return "\n\n".join(filter(None, texts))
+
+
+def _refusal(items: list[Json]) -> str:
+    contents = (item.get("content") for item in _of_type(items, "message"))
+    parts = (part for content in contents if isinstance(content, list) for part in content)
+    return "".join(text_of(dig(part, "refusal")) for part in parts)
+
+
+def _chat_call(item: Json) -> Json:
+    function = {"name": item.get("name"), "arguments": item.get("arguments")}
+    return {"id": item.get("call_id"), "type": "function", "function": function}
