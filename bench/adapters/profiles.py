@@ -29,7 +29,7 @@ _OPENAI_SDK = ("openai", "responses")
 class PriceSpec(yamlfile.FileModel):
     input: float = Field(ge=0)
     output: float = Field(ge=0)
-    cached: float | None = Field(None, ge=0)
+    cached: float | None = Field(default=None, ge=0)
 
 
 class Profile(yamlfile.FileModel):
@@ -40,11 +40,11 @@ class Profile(yamlfile.FileModel):
     api_key_env: str | None = None
     description: str = ""
     parameters: Json = {}
-    max_tokens: int = Field(4096, ge=1)
-    concurrency: int = Field(8, ge=1)
-    timeout_s: float = Field(300, gt=0)
+    max_tokens: int = Field(default=4096, ge=1)
+    concurrency: int = Field(default=8, ge=1)
+    timeout_s: float = Field(default=300, gt=0)
     prices: dict[str, PriceSpec] = {}
-    version: int = Field(1, ge=1, le=1)
+    version: int = Field(default=1, ge=1, le=1)
 
 
 def available_profiles() -> dict[str, Path]:
@@ -65,22 +65,28 @@ def resolve(spec: str, base_url: str | None = None) -> Endpoint:
         base_url = None
     elif name in _OPENAI_SDK:
         base_url = base_url or os.environ.get("OPENAI_BASE_URL") or None
-    if url := base_url or profile.base_url:
-        _check_url(url)
+    for given in filter(None, (base_url, profile.base_url)):
+        _check_url(given)
+    url = base_url or profile.base_url
+    if url is None and profile.adapter in _OPENAI_SDK:
+        # The SDK would fall back on OpenAI's URL, and take this profile's key there.
+        raise InputError(f"{spec} has no URL. Give its profile a base_url, or pass --base-url.")
     is_own_url = url is None or url.rstrip("/") == (profile.base_url or "").rstrip("/")
     price = profile.prices.get(model) if is_own_url else None
+    may_have_key = is_own_url or name in _OPENAI_SDK or _key_may_go(profile.base_url, url)
     return Endpoint(
         label=spec,
         adapter=profile.adapter,
         model=profile.model_prefix + model,
         base_url=url,
-        api_key_env=profile.api_key_env,
-        needs_key=is_own_url and profile.api_key_env is not None,
+        api_key_env=profile.api_key_env if may_have_key else None,
+        needs_key=is_own_url and profile.api_key_env is not None and not _is_loopback(url),
         parameters=profile.parameters,
         max_tokens=profile.max_tokens,
         concurrency=profile.concurrency,
         timeout_s=profile.timeout_s,
         price=Price(**price.model_dump()) if price else None,
+        finds_own_key=profile.base_url is None and profile.api_key_env is None,
     )
 
 
@@ -90,6 +96,8 @@ def require_key(endpoint: Endpoint) -> None:
             f"{endpoint.label} needs a key. Set {endpoint.api_key_env}, "
             "or name your own server with --base-url."
         )
+    if (key := endpoint.api_key) and not (key.isascii() and key.isprintable()):
+        raise InputError(f"{endpoint.api_key_env} holds a character that no key has. Set it again.")
 
 
 def build_adapter(endpoint: Endpoint) -> Adapter:
@@ -124,6 +132,18 @@ def _find(spec: str) -> tuple[str, Profile, str | None]:
             f"A model's name follows its provider, as in {example}."
         )
     return name, profile, model or profile.model
+
+
+def _key_may_go(own_url: str | None, url: str | None) -> bool:
+    """One --base-url applies to every model of a run, so it must not collect providers' keys."""
+    if own_url is None or _is_loopback(own_url) or _is_loopback(url):
+        return True
+    own, other = urlsplit(own_url), urlsplit(url or "")
+    return (own.scheme, own.netloc) == (other.scheme, other.netloc)
+
+
+def _is_loopback(url: str | None) -> bool:
+    return urlsplit(url or "").hostname in ("localhost", "127.0.0.1", "::1")
 
 
 def _check_local(model: str) -> None:
