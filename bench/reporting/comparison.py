@@ -84,7 +84,7 @@ def headline(decision: Decision) -> str:
             return "FAILED: the new run breaks a rule"
         case "incomplete":
             return "INCOMPLETE: too little was scored to tell"
-    found = "improved" if "improved" in findings else "no clear difference"
+    found = "a metric improved" if "improved" in findings else "no clear difference"
     if decision.verdict == "inconclusive":
         return f"PASSED, but inconclusive: {found}"
     return (
@@ -161,7 +161,8 @@ def _sensitivity(movement: Movement) -> str:
     tasks = plural(difference.n, "task")
     if difference.detectable == 1:
         return f"{opening} With {tasks}, even a large one can be missed."
-    return f"{opening} {tasks} could show one of {math.ceil(difference.detectable * 100)} points."
+    points = plural(math.ceil(difference.detectable * 100), "point")
+    return f"{opening} The smallest that {tasks} could show: {points}."
 
 
 def _flips(decision: Decision) -> Iterator[Block]:
@@ -206,7 +207,7 @@ def _left_out(pairing: Pairing) -> Iterator[str]:
             yield f"{pair}: {plural(unscored, 'task')} not scored on both sides"
     for cell in pairing.left_out:
         results = pairing.new.cells.get(cell) or pairing.base.cells[cell]
-        yield f"{cell}: {'unsupported' if results.is_unsupported else 'nothing to set it against'}"
+        yield f"{cell}: {'unsupported' if results.is_unsupported else 'not paired'}"
 
 
 def _some(tasks: Sequence[TaskKey]) -> str:
