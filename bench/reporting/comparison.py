@@ -162,7 +162,7 @@ def _sensitivity(movement: Movement) -> str:
     if difference.detectable == 1:
         return f"{opening} With {tasks}, even a large one can be missed."
     points = plural(math.ceil(difference.detectable * 100), "point")
-    return f"{opening} The smallest that {tasks} could show: {points}."
+    return f"{opening} Smallest that {tasks} could show: {points}."
 
 
 def _flips(decision: Decision) -> Iterator[Block]:
