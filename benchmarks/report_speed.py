@@ -32,6 +32,7 @@ from tests.support.scripted import Scripted, perfect
 
 SEED_TASKS = 50  # under the four default strategies: 200 episodes
 LOAD_REPEATS = 10
+QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
 SCRIPTS = (*[perfect] * 6, faulty.wrong_tool, faulty.bad_argument, faulty.invented_tool)
 
 
@@ -107,7 +108,9 @@ def time_report(run: Path, page: Path) -> list[Timing]:
         target_s=15,
     )
     with sync_playwright() as playwright:
-        tab = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
+        tab = browser.new_page()
+        tab.screenshot()  # the browser has finished starting
 
         def open_page() -> None:
             tab.goto(page.as_uri())

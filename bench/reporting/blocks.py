@@ -18,6 +18,7 @@ class Entry:
     mark: str = ""  # a word that changes how the figure should be read
     bar: float | None = None  # from 0 to 1
     is_absent: bool = False  # a reason why there is no figure
+    is_part: bool = False  # its row breaks down a row above it
 
 
 @dataclass(frozen=True, slots=True)

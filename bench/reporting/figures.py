@@ -3,9 +3,8 @@
 import io
 import textwrap
 from collections import Counter
-from typing import Any, get_args
+from typing import Any
 
-from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, PercentFormatter
@@ -18,14 +17,27 @@ from bench.reporting.sections.rates import is_enforced
 from bench.reporting.study import CELL, Cell, Study
 from bench.runs.rows import METRICS
 from bench.runs.summary import Rate, rates_by
-from bench.scoring.outcome import Cause
 from bench.text import printable, shorten
 
 _MODEL_COLOURS = ("#2f6fc4", "#b85c12", "#1b7f72", "#8552b8", "#66707c")
 _MUTED = "#5b6470"
-_DARK_THEN_LIGHT = [*range(0, 20, 2), *range(1, 20, 2)]
-# A cause keeps its colour from one figure to the next.
-_CAUSE_COLOURS = dict(zip(get_args(Cause), map(colormaps["tab20"], _DARK_THEN_LIGHT), strict=False))
+# Kindred causes share a hue: the reply's form, the choice of tool, the arguments, the ending.
+_CAUSE_COLOURS = {
+    "malformed_reply": "#4a525c",
+    "truncated": "#8b949e",
+    "refusal": "#c9ced4",
+    "hallucinated_tool": "#14345e",
+    "wrong_tool": "#2f6fc4",
+    "needless_call": "#74a7e6",
+    "missing_call": "#b9d4f3",
+    "invalid_arguments": "#94470b",
+    "wrong_arguments": "#e0862f",
+    "invented_value": "#f4c68c",
+    "invented_result": "#4f2a78",
+    "wrong_answer": "#8552b8",
+    "gave_up": "#b796d9",
+    "loop": "#e0d0f0",
+}
 
 
 class _NotebookFigure(Figure):
@@ -54,7 +66,7 @@ def rates(study: Study, ax: Axes | None, metric: str) -> Figure:
 
 
 def failures(study: Study, ax: Axes | None) -> Figure:
-    ax = _row_for_each_cell(study, ax, extra_height=0.6)
+    ax = _row_for_each_cell(study, ax, extra_height=0.9)
     counts = [Counter(cell.scored["failure"].dropna()) for cell in study.cells]
     totals = [len(cell.scored) or 1 for cell in study.cells]
     left = [0.0] * len(counts)
@@ -69,7 +81,15 @@ def failures(study: Study, ax: Axes | None) -> Figure:
         else:
             _beside(ax, row, f"{count.total():,} of {len(cell.scored):,}")
     if any(counts):
-        ax.legend(loc="lower left", bbox_to_anchor=(0, 1), ncols=3, frameon=False, fontsize="small")
+        # Under the axis label, whatever the height of the axes.
+        ax.legend(
+            loc="upper center",
+            bbox_to_anchor=(0.5, 0),
+            borderaxespad=4.5,
+            ncols=3,
+            frameon=False,
+            fontsize="small",
+        )
     ax.set_xlabel("scored episodes that failed, by first cause")
     return _figure_of(ax)
 
@@ -78,7 +98,7 @@ def cost(study: Study, ax: Axes | None, measure: str) -> Figure:
     if measure not in MEASURES:
         raise InputError(f'there is no measure "{measure}". {suggest(measure, MEASURES)}')
     chosen, success = MEASURES[measure], rates_by(study.episodes, "success", CELL)
-    ax = _tidy(ax or _new_axes(4.2))
+    ax = _tidy(study, ax or _new_axes(4.2))
     labels = [f"{number}. {_label(study, cell)}" for number, cell in enumerate(study.cells, 1)]
     for number, (cell, label) in enumerate(zip(study.cells, labels, strict=True), 1):
         if (known := chosen.mean(cell)) is None:
@@ -112,7 +132,10 @@ def _new_axes(height: float) -> Axes:
     return _NotebookFigure(figsize=(8.5, height), layout="constrained").add_subplot()
 
 
-def _tidy(ax: Axes) -> Axes:
+def _tidy(study: Study, ax: Axes) -> Axes:
+    if len(study.models) == 1:  # else each label names its model
+        title = printable(shorten(next(iter(study.models)), 60))
+        ax.set_title(title, loc="left", fontsize="medium", **literally([title]))
     ax.spines[["top", "right", "left"]].set_visible(False)
     ax.tick_params(axis="y", length=0)
     ax.set_axisbelow(True)
@@ -121,7 +144,7 @@ def _tidy(ax: Axes) -> Axes:
 
 def _row_for_each_cell(study: Study, ax: Axes | None, extra_height: float = 0) -> Axes:
     labels = [_label(study, cell) for cell in study.cells]
-    ax = _tidy(ax or _new_axes(1.1 + 0.42 * len(labels) + extra_height))
+    ax = _tidy(study, ax or _new_axes(1.3 + 0.42 * len(labels) + extra_height))
     ax.set_yticks(range(len(labels)), labels, **literally(labels))
     ax.set(xlim=(-0.015, 1.015), ylim=(max(len(labels), 1) - 0.5, -0.5))
     ax.xaxis.set_major_formatter(PercentFormatter(1))

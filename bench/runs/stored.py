@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 import pandas as pd
-import pyarrow as pa
+import pyarrow as pa  # type: ignore[import-untyped]
 
 from bench.errors import InputError, suggest
 from bench.records import Episode, Json
@@ -25,6 +25,7 @@ from bench.text import encodable
 
 # How SQLite holds each dtype. Arrow turns rows into columns several times faster than pandas.
 _STORED = {"boolean": pa.int8(), "int64": pa.int64(), "Int64": pa.int64(), "Float64": pa.float64()}
+_NULLABLE = {pa.bool_(): pd.BooleanDtype(), pa.int64(): pd.Int64Dtype()}
 _ROW = pa.struct({name: _STORED.get(dtype, pa.large_string()) for name, dtype in COLUMNS.items()})
 
 
@@ -111,9 +112,9 @@ class StoredRun:
         selected = self.manifest["selected"]
         tasks = [f"{suite}/{task}" for suite, ids in selected.items() for task in ids]
         ranks = {
-            "model": frame["model"].map(_ranks(self.manifest["models"])),
-            "strategy": frame["strategy"].map(_ranks(self.manifest["prompts"])),
-            "task": (frame["suite"] + "/" + frame["task_id"]).map(_ranks(tasks)),
+            "model": _ranks(frame["model"], self.manifest["models"]),
+            "strategy": _ranks(frame["strategy"], self.manifest["prompts"]),
+            "task": _ranks(frame["suite"] + "/" + frame["task_id"], tasks),
             "repeat": frame["repeat"],
         }
         return pd.DataFrame(ranks).sort_values(list(ranks)).index
@@ -138,10 +139,14 @@ def _typed(rows: list[tuple[Any, ...]]) -> pd.DataFrame:
         values = stored.field(name)
         if dtype == "object":
             columns[name] = pd.Series(json.loads(f"[{','.join(values.to_pylist())}]"), dtype=object)
+        elif dtype == "boolean":
+            columns[name] = values.cast(pa.bool_()).to_pandas(types_mapper=_NULLABLE.get)
         else:
-            columns[name] = values.to_pandas().astype(dtype)
-    return pd.DataFrame(columns)
+            columns[name] = values.to_pandas(types_mapper=_NULLABLE.get).astype(dtype)
+    return pd.DataFrame(columns, copy=False)
 
 
-def _ranks(names: Sequence[str]) -> dict[str, int]:
-    return {name: rank for rank, name in enumerate(names)}
+def _ranks(values: "pd.Series[str]", order: Sequence[str]) -> Any:
+    """Each distinct value is looked up once. One that is not in `order` comes last."""
+    codes, distinct = values.factorize()
+    return distinct.map({name: rank for rank, name in enumerate(order)}).to_numpy()[codes]

@@ -50,7 +50,7 @@ def recovery(study: Study) -> Section:
             found[Entry(f"all {name}")] = [by_origin[origin].get(cell.key) for cell in cells]
             for kind in get_args(ErrorKind):
                 rates = [by_kind.get((*cell.key, origin, kind)) for cell in cells]
-                found[Entry(_KINDS[kind], name)] = rates
+                found[Entry(_KINDS[kind], name, is_part=True)] = rates
         rows = [(name, list(map(rate_entry, rates))) for name, rates in found.items() if any(rates)]
         if rows:
             tables.append(by_strategy("error", cells, rows))
