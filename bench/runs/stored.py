@@ -148,5 +148,6 @@ def _typed(rows: list[tuple[Any, ...]]) -> pd.DataFrame:
 
 def _ranks(values: "pd.Series[str]", order: Sequence[str]) -> Any:
     """Each distinct value is looked up once. One that is not in `order` comes last."""
+    distinct: Any  # an Index, which the stubs do not know
     codes, distinct = values.factorize()
     return distinct.map({name: rank for rank, name in enumerate(order)}).to_numpy()[codes]
