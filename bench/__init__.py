@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 from bench.errors import BenchError
 
 if TYPE_CHECKING:
-    from bench.api import Run, load, run
-    from bench.api_compare import Comparison, compare
+    from bench.api.comparing import Comparison, compare
+    from bench.api.running import Run, load, run
 
 __all__ = ["BenchError", "Comparison", "Run", "compare", "load", "run"]
 
@@ -18,8 +18,8 @@ __all__ = ["BenchError", "Comparison", "Run", "compare", "load", "run"]
 def __getattr__(name: str) -> Any:
     # Lazy, so that `bench --help` and other people's test suites do not wait for pandas.
     if name in __all__:
-        module = "api_compare" if name in ("Comparison", "compare") else "api"
-        return getattr(importlib.import_module(f"bench.{module}"), name)
+        module = "comparing" if name in ("Comparison", "compare") else "running"
+        return getattr(importlib.import_module(f"bench.api.{module}"), name)
     raise AttributeError(f"module 'bench' has no attribute {name!r}")
 
 

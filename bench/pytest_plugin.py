@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from bench.api_compare import Comparison
+    from bench.api.comparing import Comparison
     from bench.gate.baseline import Side
 
 
@@ -29,7 +29,7 @@ def bench_gate(request: pytest.FixtureRequest) -> "Callable[..., Comparison]":
 
     def gate(base: "Side", new: "Side", **options: Any) -> "Comparison":
         __tracebackhide__ = True
-        from bench.api_compare import compare
+        from bench.api.comparing import compare
         from bench.errors import BenchError
         from bench.text import printable
 

@@ -109,7 +109,7 @@ class _JsonConstructor(SafeConstructor):
         for key, _ in node.value:
             if not isinstance(key, nodes.ScalarNode):
                 raise _refusal("a key must be plain text. Put the value in quotes", key)
-            if not key.tag.endswith(":merge"):
+            if key.tag != "tag:yaml.org,2002:merge":
                 key.tag = "tag:yaml.org,2002:str"
         yield from self.construct_yaml_map(node)
 
@@ -130,7 +130,8 @@ def _refusal(problem: str, at: Any) -> ConstructorError:
     return ConstructorError(problem=problem, problem_mark=at.start_mark)
 
 
-def _parse(source: bytes) -> tuple[nodes.Node, Any]:
+def _parse(source: bytes) -> tuple[Any, Any]:
+    """The tree of nodes, which know their lines, and the data built from it."""
     reader = YAML(typ="safe", pure=True)
     reader.Constructor = _JsonConstructor
     with warnings.catch_warnings(action="ignore"):  # reusing an anchor's name is legal

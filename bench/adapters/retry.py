@@ -14,7 +14,7 @@ from bench.errors import (
     TransientError,
     UnreachableError,
 )
-from bench.records import Reply, Request
+from bench.records import Json, Reply, Request
 
 ATTEMPTS = 8
 FIRST_WAIT_S = 0.25
@@ -55,9 +55,10 @@ class Retrying:
         dropped = sorted(name for name in self._refused if getattr(request, name) is not None)
         if start := getattr(self._adapter, "start", None):
             await start()  # loading a local model is not the latency of its first reply
+        without: Json = dict.fromkeys(dropped)
         began = time.perf_counter()
         try:
-            reply = await self._adapter.complete(replace(request, **dict.fromkeys(dropped)))
+            reply = await self._adapter.complete(replace(request, **without))
         except ParameterError as error:
             if error.parameter in dropped or error.parameter not in _DISPENSABLE:
                 raise EndpointError(str(error)) from None

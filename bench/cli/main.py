@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bench.cli import browse, catalogue, compare, doctor, run
+from bench.cli import browse, catalogue, compare, doctor, report, run
 from bench.cli.console import show_log, tell
 from bench.errors import BenchError
 
@@ -20,6 +20,7 @@ app = typer.Typer(
 app.command()(run.run)
 app.command()(browse.show)
 app.command()(browse.export)
+app.command()(report.report)
 app.command()(compare.compare)
 app.command()(compare.baseline)
 app.command()(doctor.doctor)

@@ -175,7 +175,10 @@ class Doctor:
         """The prompt tokens of a conversation in which the user says these things."""
         agreed = {"role": "assistant", "content": "Noted."}
         turns = itertools.chain(*([{"role": "user", "content": text}, agreed] for text in texts))
-        request = Request(list(turns)[:-1], max_tokens=_COUNTING_CAP)
+        # A thinking budget must fit inside the cap.
+        thinks = {"thinking", "reasoning", "reasoning_effort"} & self._endpoint.parameters.keys()
+        cap = self._endpoint.max_tokens if thinks else _COUNTING_CAP
+        request = Request(list(turns)[:-1], max_tokens=cap)
         return (await self._adapter.complete(request)).input_tokens
 
 

@@ -1,7 +1,7 @@
 """Episodes as a Hugging Face dataset, held in memory."""
 
 import pandas as pd
-import pyarrow as pa  # type: ignore[import-untyped]
+import pyarrow as pa
 from datasets import Dataset
 
 from bench.records import Json

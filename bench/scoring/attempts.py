@@ -94,7 +94,7 @@ class Review:
         tool = self.case.task.tool(attempt.name or "")
         if tool is None or attempt.arguments is None:
             return "the arguments cannot be read"
-        wanted = {} if expected is None else tool.defaults | expected
+        wanted = {} if expected is None else expected | tool.defaults | expected  # listed first
         for name in matchers.mismatches(wanted, attempt.arguments, tool.defaults):
             given = matchers.describe(attempt.arguments.get(name, matchers.ABSENT), literal=True)
             return f"{name} should be {matchers.describe(wanted[name])}, not {shorten(given, 60)}"

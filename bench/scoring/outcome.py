@@ -77,6 +77,8 @@ def _judge_order(index: int, attempt: Attempt, review: Review) -> Failure | None
 def _was_put_right(attempt: Attempt, review: Review) -> bool:
     if attempt.too_early and review.is_expected_tool(attempt.name):
         return review.asked and attempt.error == "invalid_arguments"  # it ran with no guess
+    if not attempt.serves and any(attempt.name in review.names(i) for i in review.missing):
+        return False  # a later call to this tool was another of the expected ones
     if attempt.tried_call:
         return any(made.turn > attempt.turn for made in review.made.values())
     return any(step.format != "malformed" for step in review.episode.turns[attempt.turn + 1 :])

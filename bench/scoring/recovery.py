@@ -85,7 +85,9 @@ def _stopped(failed: Attempt, review: Review) -> Verdict:
 
 
 def _made_a_valid_call(failed: Attempt, review: Review) -> Verdict:
-    if any(not review.schema_problems(later) for later in review.after(failed)):
+    later = review.after(failed)
+    repeated_in = {a.turn for a in later if (a.name, a.error) == (failed.name, failed.error)}
+    if any(a.turn not in repeated_in and not review.schema_problems(a) for a in later):
         return Verdict(True, "made a valid call after the error")
     if review.episode.final is not None and not review.missing:
         return Verdict(True, "needed no further call, and gave a well-formed answer")

@@ -112,7 +112,7 @@ def _read_envelope(value: Any, repairs: list[str]) -> Calls | Answer | None:
     if (
         isinstance(inside, list)
         and len(inside) == 1
-        and (inner := _read_envelope(*inside, repairs))
+        and (inner := _read_envelope(inside[0], repairs))
     ):
         repairs.append("extra wrapper")
         return inner

@@ -217,7 +217,7 @@ def _members(members: Json, flat: Json, root: Json, to_strict: bool) -> Json:
 
 
 def _accepts(option: Any, root: Json, value: Any) -> bool:
-    definitions = {key: root[key] for key in ("$defs", "definitions") if key in root}
+    definitions: Json = {key: root[key] for key in ("$defs", "definitions") if key in root}
     return not schemas.problems({"properties": {"value": option}, **definitions}, {"value": value})
 
 

@@ -78,6 +78,8 @@ def fails(cause, **more):
         ("two", [[ROME], [OSLO], "Ok"], CLEAN),
         ("two", [[OSLO], "Ok"], fails("missing_call", tool_selection=False)),
         ("two", [[OSLO, OSLO], "Ok"], {"success": False, "arguments_correct": False}),
+        ("two", [[BAD], [ROME], "Ok"], fails("invalid_arguments")),
+        ("one", [[MAIL], [OSLO, MAIL]], fails("hallucinated_tool", recovered=False)),
         ("twice", [[OSLO, OSLO], "Ok"], CLEAN),
         ("twice", [[OSLO], [OSLO], "Ok"], CLEAN),
         ("chain", [[OSLO], [FORECAST], "Ok"], CLEAN),

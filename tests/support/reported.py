@@ -3,7 +3,7 @@
 from dataclasses import asdict, replace
 from pathlib import Path
 
-from bench.api import Run
+from bench.api.running import Run
 from bench.records import Episode
 from bench.runs import manifest, store
 from bench.runs.options import Options

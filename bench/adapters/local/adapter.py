@@ -1,6 +1,7 @@
 """Start llama.cpp's server when it is first needed, and talk to it as to any other."""
 
 import asyncio
+import contextlib
 import json
 import os
 import secrets
@@ -16,7 +17,7 @@ from bench.adapters.base import Endpoint
 from bench.adapters.chat import ChatAdapter
 from bench.adapters.local import trained_format
 from bench.adapters.local.weights import gguf_file, is_smollm2
-from bench.errors import FatalError, UnsupportedError
+from bench.errors import EndpointError, FatalError, UnsupportedError
 from bench.records import Reply, Request
 from bench.text import shorten
 from bench.threads import in_background
@@ -42,6 +43,7 @@ class LocalAdapter:
         self._process: subprocess.Popen[str] | None = None
         self._chat: ChatAdapter | None = None
         self._launching: asyncio.Task[Endpoint] | None = None
+        self._sharing: asyncio.Task[None] | None = None
 
     async def start(self) -> None:
         self._launching = self._launching or asyncio.create_task(in_background(self._launch))
@@ -50,15 +52,15 @@ class LocalAdapter:
 
     async def complete(self, request: Request) -> Reply:
         await self.start()
-        assert self._chat and self._process
+        assert self._process
         if self._process.poll() is not None:
             raise FatalError("the local model's process ended. Free some memory, then resume.")
         if request.tools and is_smollm2(self._endpoint.model):
             if request.tools[0]["function"].get("strict"):
                 raise UnsupportedError("this model's tool format is not constrained. Use `native`.")
-            reply = await self._chat.complete(trained_format.tools_into_prompt(request))
+            reply = await self._send(trained_format.tools_into_prompt(request))
             return trained_format.calls_from_content(reply)
-        reply = await self._chat.complete(request)
+        reply = await self._send(request)
         return replace(reply, convention=("enforced",)) if request.response_format else reply
 
     async def aclose(self) -> None:
@@ -68,6 +70,20 @@ class LocalAdapter:
             self._process.kill()
             with self._process:  # closes its pipes and waits
                 pass
+
+    async def _send(self, request: Request) -> Reply:
+        assert self._chat
+        self._sharing = self._sharing or asyncio.create_task(self._share_prefix(request))
+        await self._sharing
+        return await self._chat.complete(request)
+
+    async def _share_prefix(self, request: Request) -> None:
+        """Asked for `n` completions, llama.cpp reads the prompt once and copies it to `n` slots."""
+        assert self._launching
+        child = replace(self._launching.result(), parameters={"n": self._endpoint.concurrency})
+        async with contextlib.aclosing(ChatAdapter(child)) as every_slot:
+            with contextlib.suppress(EndpointError):  # the real request will meet it too
+                await every_slot.complete(Request(request.messages, request.tools, max_tokens=1))
 
     def _launch(self) -> Endpoint:
         weights = gguf_file(self._endpoint.model)

@@ -28,8 +28,8 @@ def convert(checkpoint: Path, target: Path) -> None:
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
     for shard in sorted(checkpoint.glob("*.safetensors")):
         # Opened anew for each tensor: one long-lived mapping would keep the whole file resident.
-        for name in safe_open(shard, "numpy").keys():  # noqa: SIM118
-            weights = safe_open(shard, "numpy").get_tensor(name).astype(np.float32)
+        for name in _open(shard).keys():  # noqa: SIM118
+            weights = _open(shard).get_tensor(name).astype(np.float32)
             if name.endswith("q_proj.weight"):
                 weights = _interleave_rotary_halves(weights, config["num_attention_heads"])
             elif name.endswith("k_proj.weight"):
@@ -44,6 +44,10 @@ def convert(checkpoint: Path, target: Path) -> None:
     writer.write_kv_data_to_file()
     writer.write_tensors_to_file()
     writer.close()
+
+
+def _open(shard: Path) -> Any:
+    return safe_open(shard, "numpy")
 
 
 def _read(path: Path) -> Any:

@@ -1,4 +1,4 @@
-"""The Python API: thin, over the functions that the command line uses too."""
+"""`bench.run` and `bench.load`."""
 
 import logging
 from collections.abc import Sequence
