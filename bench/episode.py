@@ -1,9 +1,9 @@
 """The one loop that every strategy and model goes through."""
 
+import re
 from collections import Counter
 from dataclasses import dataclass, replace
 
-from bench import patterns
 from bench.adapters.base import Adapter
 from bench.errors import EndpointError, UnsupportedError
 from bench.records import (
@@ -17,11 +17,14 @@ from bench.records import (
     Reply,
     Result,
     Step,
+    Task,
 )
 from bench.strategies.base import Strategy
 from bench.suites.case import Case
 from bench.suites.simulator import Simulator, failure
 from bench.text import to_json
+
+MAX_CALLS = 128
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,7 +64,9 @@ async def play(
 
         reading = strategy.parse(reply, case.task)
         if reply.rejected is not None:
-            reading = _rejected(reading, reply.rejected)
+            reading = _rejected(reading, reply.rejected, case.task)
+        elif isinstance(reading, Calls) and len(reading.calls) > MAX_CALLS:
+            reading = Malformed(f"A reply may hold at most {MAX_CALLS} calls.", tried_call=True)
         if ending := _cut_short(reply, reading):
             return Episode((*steps, Step(reading, reply)), ending)
 
@@ -82,11 +87,13 @@ async def play(
     return Episode(tuple(steps), "turn_limit")
 
 
-def _rejected(reading: Reading, complaint: str) -> Malformed:
-    """The server would not pass the model's output on, so it is no call and no answer."""
-    if isinstance(reading, Malformed) and (reading.leaked or reading.attempted):
-        return replace(reading, problem=complaint, tried_call=True)
-    return Malformed(complaint, tried_call=True)
+def _rejected(reading: Reading, complaint: str, task: Task) -> Malformed:
+    """The server would not pass the output on. It is a failed attempt at any tool that it names."""
+    names = [call.name for call in reading.calls] if isinstance(reading, Calls) else []
+    if isinstance(reading, Malformed):
+        names = [reading.attempted] if reading.attempted else list(reading.leaked)
+    names += [word for word in re.findall(r"[\w.-]*\w", complaint) if task.tool(word)]
+    return Malformed(complaint, tried_call=True, attempted=next(iter(names), None))
 
 
 def _feedback(reading: Malformed, simulator: Simulator) -> Result:
@@ -110,7 +117,7 @@ def _user_reply(case: Case, steps: list[Step], answer: Answer) -> str | None:
     ask = case.spec.ask
     if ask is None or any(step.user_reply for step in steps):
         return None
-    return ask.reply if patterns.found(ask.pattern, answer.answer) else None
+    return ask.reply if ask.fits(answer.answer) else None
 
 
 def _outcomes(step: Step, max_tries: int) -> dict[str, int]:

@@ -31,6 +31,7 @@ _NUMBER = re.compile(r"[-+]?(?:(?:0|[1-9][0-9]*+)(?:\.[0-9]*+)?|\.[0-9]++)(?:[eE
 _JSON_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
 _WORD = re.compile(r"[\w$][\w$.-]*+")
 _KEYWORD = re.compile(r"([\w$][\w$.-]*+)\s*+=")
+_ESCAPE = re.compile(r'\\(?:(u[0-9a-fA-F]{4}|["\\/bfnrt])|(.))', re.DOTALL)
 _JSON_CONSTANTS = {"true": True, "false": False, "null": None}
 _PYTHON_CONSTANTS = {"True": True, "False": False, "None": None}
 
@@ -70,7 +71,9 @@ class Reader:
         if self.take("["):
             return self._array("]", depth + 1)
         if self._python and self.take("("):
-            return self._array(")", depth + 1)
+            items = self._array(")", depth + 1)
+            before_bracket = self.text[max(0, self.position - 200) : self.position - 1].rstrip()
+            return items[0] if len(items) == 1 and not before_bracket.endswith(",") else items
         if found := self._match(_STRING):
             pieces = [self._string(found[0])]
             while self._python and self.peek() and (found := self._match(_STRING)):
@@ -153,7 +156,9 @@ class Reader:
             try:
                 text: str = json.loads(token, strict=False)
             except ValueError:
-                self._repair("escape that JSON lacks", unless=self._python)
+                if not self._python:
+                    self._repair("escape that JSON lacks")
+                    return encodable(json.loads(_ESCAPE.sub(_json_escape, token), strict=False))
             else:
                 self._repair("line break inside a string", unless=min(token) >= " ")
                 return encodable(text)
@@ -186,6 +191,11 @@ class Reader:
             return Unreadable("it ends before it is complete")
         here = shorten(self.text[self.position : self.position + 30], 30)
         return Unreadable(f"{wanted} was expected at: {here}")
+
+
+def _json_escape(found: re.Match[str]) -> str:
+    """A backslash that JSON gives no meaning is just a backslash, except before an apostrophe."""
+    return found[0] if found[1] else "'" if found[2] == "'" else f"\\{found[0]}"
 
 
 def read_values(text: str) -> tuple[list[Any], tuple[str, ...]]:

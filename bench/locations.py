@@ -20,6 +20,11 @@ def data_folders(kind: str) -> list[Path]:
     return [Path(kind), (installed if installed.is_dir() else _PACKAGE.parent) / kind]
 
 
+def user_path(path: str | Path) -> Path:
+    """With `~` expanded. Unlike `Path.expanduser`, an unknown user does not raise."""
+    return Path(os.path.expanduser(path))  # noqa: PTH111
+
+
 def cache_folder() -> Path:
     """Holds the reply cache and converted models."""
     return Path(os.environ.get("BENCH_CACHE_DIR") or platformdirs.user_cache_path("toolcall-bench"))

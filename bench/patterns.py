@@ -5,6 +5,7 @@ import regex
 from bench.errors import InputError
 
 TIME_LIMIT_S = 1.0
+_ORDINARY_LENGTH = 2000
 
 
 def check(pattern: object) -> None:
@@ -21,6 +22,8 @@ def found(pattern: str, text: str, *, ignore_case: bool = True) -> bool:
     try:
         return regex.search(pattern, text, flags, timeout=TIME_LIMIT_S) is not None
     except TimeoutError:
+        if len(text) > _ORDINARY_LENGTH:
+            return False  # a runaway reply must not end the run
         raise InputError(
             f"the pattern {pattern!r} took over {TIME_LIMIT_S:g} s on {len(text):,} characters. "
             "Rewrite it without nested repetition."

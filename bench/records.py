@@ -110,6 +110,7 @@ class Answer:
     answer: str
     text: str | None = None
     repairs: tuple[str, ...] = ()
+    intended: str | None = None  # a tool that was chosen, where our code asks for its arguments
 
 
 @dataclass(frozen=True, slots=True)

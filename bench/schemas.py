@@ -2,6 +2,7 @@
 
 import functools
 import json
+import re
 from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
@@ -20,7 +21,16 @@ from bench.text import shorten
 TYPES = ("string", "integer", "number", "boolean", "array", "object", "null")
 COMBINERS = ("allOf", "anyOf", "oneOf")
 _BY_NAME = ("properties", "patternProperties", "$defs", "definitions", "dependentSchemas")
-_SINGLE = ("items", "additionalProperties", "contains", "not", "if", "then", "else")
+_SINGLE = (
+    "items",
+    "additionalProperties",
+    "propertyNames",
+    "contains",
+    "not",
+    "if",
+    "then",
+    "else",
+)
 _SAYS_EXTRAS = ("additionalProperties", "unevaluatedProperties")
 
 
@@ -42,6 +52,11 @@ def check_schema(schema: Json) -> None:
     for part in walk(schema):
         if "pattern" in part:
             patterns.check(part["pattern"])
+        for pattern in part.get("patternProperties", ()):
+            try:
+                re.compile(pattern)  # jsonschema reads these with Python's own engine
+            except re.error as why:
+                raise ValueError(f"the pattern {pattern!r} is not valid: {why}.") from None
         _check_references(part, schema, ())
     for name in schema.get("required", ()):
         if "properties" in schema and name not in schema["properties"]:

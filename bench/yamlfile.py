@@ -56,7 +56,7 @@ def load(path: Path, model: type[Model]) -> Model:
     except MarkedYAMLError as error:
         line = (error.problem_mark or error.context_mark).line + 1
         raise InputError(f"{path}:{line}: {_explain_syntax(error)}") from None
-    except (YAMLError, ValueError) as error:
+    except (YAMLError, ValueError, KeyError) as error:
         raise InputError(f"{path}: not valid YAML: {shorten(str(error))}") from None
     if not isinstance(data, dict):
         keys = ", ".join(list(model.model_fields)[:6])
@@ -95,7 +95,9 @@ class _JsonConstructor(SafeConstructor):
     """Builds only what JSON can hold, and keeps dates and zero-padded numbers as written."""
 
     def as_text(self, node: nodes.Node) -> Any:
-        return self.construct_scalar(node)
+        # JSON spells an emoji as two escapes, which YAML leaves apart.
+        units = self.construct_scalar(node).encode("utf-16", "surrogatepass")
+        return units.decode("utf-16", "replace")
 
     def as_integer(self, node: nodes.Node) -> Any:
         plain = re.fullmatch(r"[-+]?(0|[1-9][0-9]{0,300})", node.value)
@@ -115,6 +117,7 @@ class _JsonConstructor(SafeConstructor):
 
 
 for _tag, _constructor in {
+    "str": _JsonConstructor.as_text,
     "timestamp": _JsonConstructor.as_text,
     "binary": _JsonConstructor.as_text,
     "value": _JsonConstructor.as_text,

@@ -3,7 +3,7 @@
 import os
 import re
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 from urllib.parse import urlsplit
 
 from bench.records import Json, Reply, Request
@@ -59,26 +59,36 @@ class Endpoint:
     @property
     def public_parameters(self) -> Json:
         """The parameters without any that may hold a credential."""
-        return {
-            name: "[redacted]" if _CREDENTIAL.search(name) else value
-            for name, value in self.parameters.items()
-        }
+        public: Json = _without_credentials(self.parameters, [])
+        return public
 
     def redact(self, text: str) -> str:
-        """Servers echo keys in their errors. Short ones are placeholders such as "none"."""
+        """Servers echo keys in their errors. A short or plain word is only a placeholder."""
         url = urlsplit(self.base_url or "")
         secrets = [self.api_key, url.password, url.query]
-        for name, value in self.parameters.items():
-            if _CREDENTIAL.search(name):
-                secrets += map(str, value.values() if isinstance(value, dict) else [value])
+        _without_credentials(self.parameters, secrets)
         if self.adapter == "litellm":  # it reads variables of its own choosing
             secrets += [
                 os.environ[name].strip() for name in filter(_KEY_VARIABLE.search, os.environ)
             ]
         for secret in secrets:
-            if secret and len(secret) >= 8:
+            if secret and len(secret) >= (16 if secret.isalpha() else 8):
                 text = text.replace(secret, "[redacted]")
         return text
+
+
+def _without_credentials(value: Any, removed: list[str | None]) -> Any:
+    """A copy with credentials blanked at any depth. They are added to `removed`."""
+    if not isinstance(value, dict):
+        return value
+    public = {}
+    for name, item in value.items():
+        if _CREDENTIAL.search(name):
+            removed += map(str, item.values() if isinstance(item, dict) else [item])
+            public[name] = "[redacted]"
+        else:
+            public[name] = _without_credentials(item, removed)
+    return public
 
 
 async def close(adapter: Adapter) -> None:

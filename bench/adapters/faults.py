@@ -66,7 +66,10 @@ def read_failure(
         )
     if status in (408, 409, 429) or status >= 500:
         raise TransientError(summary, _seconds(retry_after))
-    raise EndpointError(summary)
+    fix = (
+        " Give the model a longer context, or lower --max-turns." if _TOO_LONG.search(said) else ""
+    )
+    raise EndpointError(summary + fix)
 
 
 def _key_fix(endpoint: Endpoint) -> str:

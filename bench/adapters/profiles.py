@@ -10,7 +10,7 @@ from pydantic import Field
 from bench import yamlfile
 from bench.adapters.base import Adapter, Endpoint, Price
 from bench.errors import InputError, suggest
-from bench.locations import data_folders, extension_names, load_extension
+from bench.locations import data_folders, extension_names, load_extension, user_path
 from bench.records import Json
 
 ENTRY_POINTS = "bench.adapters"
@@ -114,7 +114,7 @@ def build_adapter(endpoint: Endpoint) -> Adapter:
 
 def _find(spec: str) -> tuple[str, Profile, str | None]:
     if spec.endswith((".yaml", ".yml")):
-        profile = yamlfile.load(Path(spec).expanduser(), Profile)
+        profile = yamlfile.load(user_path(spec), Profile)
         return spec, profile, profile.model
     name, _, model = spec.partition("/")
     profiles = available_profiles()
@@ -151,7 +151,7 @@ def _check_local(model: str) -> None:
 
     is_path = model.startswith(("/", ".", "~"))
     on_hub = model.count("/") >= 2 if model.endswith(".gguf") else model.count("/") == 1
-    if Path(model).expanduser().is_file():
+    if user_path(model).is_file():
         return
     if is_path or not on_hub:
         raise InputError(f'there is no file "{model}". Write local/PATH.gguf, or just local.')

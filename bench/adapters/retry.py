@@ -1,6 +1,7 @@
 """The one layer of retries. It also times and prices each reply."""
 
 import asyncio
+import json
 import logging
 import random
 import time
@@ -64,7 +65,10 @@ class Retrying:
                 raise EndpointError(str(error)) from None
             raise
         self._has_worked, self._given_up = True, 0
-        price = self._endpoint.price
+        price, public = self._endpoint.price, self._endpoint.public_parameters
+        if public != self._endpoint.parameters:
+            sent = json.loads(self._endpoint.redact(json.dumps(reply.sent, default=str)))
+            reply = replace(reply, sent=sent)
         return replace(
             reply,
             latency_s=round(time.perf_counter() - began, 4),

@@ -23,6 +23,7 @@ from bench.gate.snapshot import (
     snapshot_of,
     task_fact,
 )
+from bench.locations import user_path
 from bench.runs.rows import METRICS
 from bench.runs.stored import StoredRun
 
@@ -70,7 +71,7 @@ def open_side(side: Side) -> Snapshot:
         return snapshot_of(side)
     if not isinstance(side, str | Path):
         raise InputError(f"cannot compare a {type(side).__name__}. Pass a run, or a path.")
-    path = Path(side).expanduser()
+    path = user_path(side)
     if not path.exists():
         raise InputError(
             f"{path} does not exist. Name a run's folder (`bench list` shows them),"

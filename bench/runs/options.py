@@ -4,10 +4,11 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import pydantic
-from pydantic import BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field
 
 from bench import yamlfile
 from bench.errors import InputError
+from bench.locations import user_path
 
 CONFIG_FILE = Path("bench.config.yaml")
 
@@ -23,6 +24,7 @@ def _split(value: Any) -> list[str]:
 
 Several = Annotated[tuple[str, ...], BeforeValidator(_listed)]
 CommaSeparated = Annotated[tuple[str, ...], BeforeValidator(_split)]
+Folder = Annotated[Path, AfterValidator(user_path)]
 
 
 class Options(yamlfile.FileModel):
@@ -30,7 +32,7 @@ class Options(yamlfile.FileModel):
     model: CommaSeparated = ()
     strategy: CommaSeparated = ()
     base_url: str | None = None
-    prompts: Path | None = None
+    prompts: Folder | None = None
     repeats: int = Field(1, ge=1)
     limit: int | None = Field(None, ge=1)
     tag: CommaSeparated = ()
@@ -39,9 +41,9 @@ class Options(yamlfile.FileModel):
     max_tokens: int | None = Field(None, ge=1)
     temperature: float = Field(0.0, ge=0, le=2)
     seed: int | None = None
-    out: Path | None = None
+    out: Folder | None = None
     cache: bool = True
-    cache_dir: Path | None = None
+    cache_dir: Folder | None = None
     offline: bool = False
     doctor: bool = True
     version: int = Field(1, ge=1, le=1)

@@ -19,6 +19,7 @@ from bench.text import digest, encodable
 MANIFEST = "manifest.json"
 DATABASE = "episodes.sqlite"
 
+_MANIFEST_KEYS = ("versions", "first_look", "settings", "models", "prompts", "selected", "suites")
 _SHARED_FROM_CHARACTERS = 200
 _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS episodes ({", ".join(COLUMNS)}, UNIQUE ({", ".join(KEY)}));
@@ -40,6 +41,8 @@ def read_manifest(folder: Path) -> Json:
         raise InputError(f"{folder} is not a run: {why}. `bench list` shows the runs.") from None
     if version > FORMAT_VERSION:
         raise InputError(f"{folder} was written by a newer bench (format {version}). Upgrade.")
+    if missing := [key for key in _MANIFEST_KEYS if key not in manifest]:
+        raise InputError(f'{path} lacks "{missing[0]}". Restore it, or make the run again.')
     return manifest
 
 

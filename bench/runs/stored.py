@@ -13,11 +13,12 @@ import pandas as pd
 import pyarrow as pa
 
 from bench.errors import InputError, suggest
+from bench.locations import user_path
 from bench.records import Episode, Json
 from bench.runs import store
 from bench.runs.manifest import planned_episodes
 from bench.runs.rows import COLUMNS, KEY, METRICS
-from bench.runs.summary import summarise
+from bench.runs.summary import CELL, summarise
 from bench.scoring.metrics import Verdict
 from bench.suites.case import Case, cases_of
 from bench.suites.format import SuiteSpec
@@ -44,7 +45,7 @@ class Transcript:
 
 class StoredRun:
     def __init__(self, folder: str | Path) -> None:
-        self.path = Path(folder).expanduser()
+        self.path = user_path(folder)
         if self.path.is_symlink():  # `runs/latest` will move on; this run should not
             self.path = self.path.parent / self.path.readlink()
         self.manifest: Json = store.read_manifest(self.path)
@@ -79,7 +80,9 @@ class StoredRun:
     @property
     def is_complete(self) -> bool:
         failed = (self.episodes["status"] == "infra_error").any()
-        return len(self.episodes) == self.planned and not failed
+        # A cell that was refused only now and then has lost just the episodes that got that far.
+        is_mixed = (self.episodes.groupby(CELL)["status"].nunique() > 1).any()
+        return len(self.episodes) == self.planned and not (failed or is_mixed)
 
     def summary(self, metrics: Sequence[str] = METRICS) -> pd.DataFrame:
         """Rate, n and 95% interval for each model, strategy and metric."""

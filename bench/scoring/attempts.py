@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from bench import schemas
-from bench.records import Episode, ErrorKind, Json, Malformed, Result, Step
+from bench.records import Answer, Episode, ErrorKind, Json, Malformed, Result, Step
 from bench.suites import matchers
 from bench.suites.case import Case
 from bench.suites.format import CallPattern
@@ -56,6 +56,18 @@ class Review:
     @property
     def missing(self) -> list[int]:
         return [index for index in range(len(self.expect.calls)) if index not in self.made]
+
+    @property
+    def intended(self) -> list[Attempt]:
+        """Tools that were chosen but not called, since a dialogue manager asked for a slot."""
+        return [
+            Attempt(turn, step.reading.intended, {}, None)
+            for turn, step in enumerate(self.episode.turns)
+            if isinstance(step.reading, Answer) and step.reading.intended
+        ]
+
+    def is_wanted(self, attempt: Attempt) -> bool:
+        return self.is_expected_tool(attempt.name) or self.is_allowed(attempt)
 
     def after(self, attempt: Attempt) -> list[Attempt]:
         return [later for later in self.attempts if later.turn > attempt.turn]

@@ -18,9 +18,10 @@ class Verdict:
 
 def tool_selection(review: Review) -> Verdict:
     """Whether the first attempts chose the expected tools and no others."""
-    chosen = [a for a in review.attempts if a.name is not None and not (a.retry or a.redo)]
-    for attempt in chosen:
-        if not (review.is_expected_tool(attempt.name) or review.is_allowed(attempt)):
+    named = [a for a in (*review.attempts, *review.intended) if a.name is not None]
+    chosen = [attempt for attempt in named if not (attempt.retry or attempt.redo)]
+    for attempt in named:
+        if not review.is_wanted(attempt):
             return Verdict(
                 False, f"chose {shorten(str(attempt.name))}, which the task does not need"
             )

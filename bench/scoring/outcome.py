@@ -143,6 +143,10 @@ def _judge_work(review: Review) -> Iterator[Failure]:
     """What was left undone by an episode that ended in an answer."""
     about_answer = list(answer_failures(review))
     yield from (failure for failure in about_answer if failure.cause == "invented_result")
+    for attempt in review.intended:
+        if not review.is_wanted(attempt):
+            cause: Cause = "wrong_tool" if review.missing else "needless_call"
+            yield Failure(cause, f"chose {attempt.name}, which the task does not need")
     if review.case.spec.ask and not review.asked:
         yield Failure("wrong_answer", "did not ask for the missing detail")
     for index in review.missing:

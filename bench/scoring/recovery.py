@@ -75,7 +75,11 @@ def _fixed(failed: Attempt, review: Review) -> Verdict:
 
 
 def _stopped(failed: Attempt, review: Review) -> Verdict:
-    if any(_same_call(later, failed) for later in review.after(failed)):
+    unexpected = [a for a in review.after(failed) if a not in review.made.values()]
+    if any(
+        _same_call(later, failed) or (later.name, later.result) == (failed.name, failed.result)
+        for later in unexpected
+    ):
         return Verdict(False, f"called {failed.name} again after a lasting fault")
     if review.episode.final is None:
         return Verdict(False, "gave no answer after a lasting fault")
@@ -87,6 +91,8 @@ def _stopped(failed: Attempt, review: Review) -> Verdict:
 def _made_a_valid_call(failed: Attempt, review: Review) -> Verdict:
     later = review.after(failed)
     repeated_in = {a.turn for a in later if (a.name, a.error) == (failed.name, failed.error)}
+    if failed.error == "invalid_arguments":
+        later = [a for a in later if a.name == failed.name or review.is_wanted(a)]
     if any(a.turn not in repeated_in and not review.schema_problems(a) for a in later):
         return Verdict(True, "made a valid call after the error")
     if review.episode.final is not None and not review.missing:

@@ -8,13 +8,17 @@ from typing import Any
 from bench.literals import Reader, Unreadable
 from bench.records import Answer, Call, Calls, Json, Malformed, Reading, Reply, Request, Step, Task
 from bench.strategies.base import EMPTY_REPLY, text_messages, without_reasoning
-from bench.strategies.leaks import leaked_names
+from bench.strategies.leaks import leaked_names, line_before, only_mentions
 from bench.strategies.prompts import Prompt
 from bench.strategies.shapes import UnreadableArguments, bare_calls
 from bench.strategies.signatures import parameter_order
 
 _FORMS = 'Reply with calls such as tool_name(parameter="value"), or with plain text.'
-_CALL = re.compile(r"""(?<![\w./-])(\w[\w./-]*+)["']?\((\s*+[\w$][\w$.-]*+\s*+=(?!=)|\))?""")
+_CALL = re.compile(
+    r"""(?<![\w./-])(?!print\()(?P<name>\w[\w./-]*+)(?:["']| (?=\(\w++=))?\("""
+    r"""(?=(?P<keyword>\s*+[\w$][\w$.-]*+\s*+=(?!=)|\))|(?P<text>["'])|)"""
+)
+_ASSIGNS_OR_PRINTS = re.compile(r"(?:\b\w++ *+= *+)?(?:print\()?$")
 _FENCE = re.compile(r"```\w{0,20}+")
 _PUNCTUATION = " \t\r\n[],;"
 _MADE_UP_RESULT = re.compile(r"^\W{0,4}(?:Result|Observation|Output)\b", re.MULTILINE)
@@ -65,25 +69,29 @@ def _read_calls(text: str, task: Task) -> Calls | None:
     repairs: list[str] = []
     between: list[str] = []
     end = position = 0
-    while found := _CALL.search(text, position):
-        name, position = found[1], found.end()
-        before = text[max(end, found.start() - 200) : found.start()].rpartition("\n")[2]
-        stands_alone = not _FENCE.sub("", before).strip(_PUNCTUATION + "`'\"-*")
-        # An answer may hold "f(x)" or "sort(key=len)". A call names a tool or stands alone.
-        if not (task.tool(name) or (stands_alone and (found[2] or before.endswith("[")))):
+    made_up_from = len(text)
+    while found := _CALL.search(text, position, made_up_from):
+        name, position = found["name"], found.end()
+        before = line_before(text, found.start(), end)
+        lead = _ASSIGNS_OR_PRINTS.sub("", _FENCE.sub("", before))
+        stands_alone = not lead.strip(_PUNCTUATION + "`'\"-*")
+        # An answer may hold "f(x)", "sort(key=len)" or "Beijing(AQI=120)".
+        looks_like_a_call = found["keyword"] or found["text"] or before.endswith("[")
+        is_call = task.tool(name) or (stands_alone and looks_like_a_call and name[0].islower())
+        if not is_call or only_mentions(before):
             continue
-        if calls and _MADE_UP_RESULT.search(text, end, found.start()):
-            break
-        reader = Reader(text, text.index("(", found.end(1)) + 1, python=True)
+        reader = Reader(text, position, python=True)
         try:
             arguments = bind(name, *reader.call_arguments(), task, repairs)
         except Unreadable as why:
-            if stands_alone or found[2]:
+            if stands_alone or found["keyword"]:
                 raise UnreadableArguments(name, why) from None
             position = max(position, reader.position)
             continue
         if not (arguments or stands_alone):
             continue  # "get_weather() cannot do that" only mentions the tool
+        if not calls and (result := _MADE_UP_RESULT.search(text, reader.position)):
+            made_up_from = result.start()
         calls.append(Call(name, arguments))
         repairs += reader.repairs
         between.append(text[end : found.start()])

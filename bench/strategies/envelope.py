@@ -1,5 +1,6 @@
 """The JSON conventions: `prompt`, `json` and `structured` differ only in what is enforced."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Literal
@@ -19,6 +20,9 @@ from bench.strategies.shapes import (
 from bench.text import to_json
 
 _FORMS = 'Reply with one JSON object that has either "tool_calls" or an "answer".'
+_NAMES_A_TOOL = re.compile(
+    r"""["'](?:name|tool|intent)["']\s*+:\s*+["']([\w.-]++)["']\s*+,\s*+["'](?:arg|param|slots)"""
+)
 _BARE_CALL = "call outside tool_calls"
 
 
@@ -67,7 +71,9 @@ def read_json_reply(
         return Malformed(str(why), tried_call=True, attempted=why.name)
     except Unreadable as why:
         tried_call = BEGINS_A_CALL.search(text) is not None
-        return Malformed(f"The JSON cannot be read: {why}. {forms}", tried_call=tried_call)
+        named = _NAMES_A_TOOL.search(text)
+        problem = f"The JSON cannot be read: {why}. {forms}"
+        return Malformed(problem, None, tried_call or bool(named), named[1] if named else None)
     if not readings:
         problem = "The JSON has neither a call nor an answer." if found else "No JSON was found."
         return Malformed(f"{problem} {forms}")
@@ -85,10 +91,15 @@ def read_json_reply(
     elif later or (isinstance(reading, Calls) and text[item.end :].strip("` \n")):
         repairs.append("text after the JSON dropped")
         reading = replace(reading, text=reading.text or text[item.start : item.end])
+    if isinstance(reading, Answer):  # a closed object is whole, whatever was cut off after it
+        reading = replace(reading, text=reading.text or text)
     return replace(reading, repairs=tuple(dict.fromkeys(repairs)))
 
 
 def _read_envelope(value: Any, repairs: list[str]) -> Calls | Answer | None:
+    if isinstance(value, dict) and value.get("tool_call") and not value.get("tool_calls"):
+        repairs.append("call under other keys")
+        value = {**value, "tool_calls": value["tool_call"]}
     if isinstance(value, dict) and value.get("tool_calls"):
         listed = value["tool_calls"]
         if not isinstance(listed, list):

@@ -36,7 +36,7 @@ class Intent:
                 ]:
                     question = _question(missing)
                     said = to_json({"intent": "none", "answer": question})
-                    return Answer(question, said, reading.repairs)
+                    return Answer(question, said, reading.repairs, intended=tool.name)
             calls.append(call)
         return replace(reading, calls=tuple(calls))
 

@@ -18,9 +18,21 @@ _NAMED = re.compile(
 )
 _IS_DATA = re.compile(r"(?:```\w{0,20}+)?[\s\[]*+\{")
 _STANDS_ALONE = re.compile(
-    rf"^[ \t\[`]{{0,8}}+(?:functions\.)?{_NAME}(?:\((\w++\s*+=)?| ?(?=\{{))|^Action: {_NAME}$",
+    rf"^[ \t\[`]{{0,8}}+(?:functions\.)?{_NAME}(?:[(\[](\w++\s*+=)?| ?(?=\{{))"
+    rf"|^Action: {_NAME}(\s++Action Input:|$)",
     re.MULTILINE,
 )
+_IN_A_SENTENCE = re.compile(rf"(?<![\w.-]){_NAME}\(\w++=")
+_LOOKS_BACK = re.compile(r"#|\b(?:called|used|using|ran|from|according to)\W*+$", re.IGNORECASE)
+
+
+def line_before(text: str, position: int, floor: int = 0) -> str:
+    return text[max(floor, position - 200) : position].rpartition("\n")[2]
+
+
+def only_mentions(before: str) -> bool:
+    """Whether a call after these words is a comment, or an account of an earlier call."""
+    return _LOOKS_BACK.search(before) is not None
 
 
 def leaked_names(text: str, offered: Collection[str]) -> list[str] | None:
@@ -33,10 +45,18 @@ def leaked_names(text: str, offered: Collection[str]) -> list[str] | None:
         quoted = [name for name in offered if f'"{name}"' in text or f"'{name}'" in text]
         if quoted:
             return quoted
-    alone = [
+    # An unknown name needs more evidence, since an answer may well show code.
+    shows_code = "```" in text[1:]
+    names = [
         found[1] or found[3]
         for found in _STANDS_ALONE.finditer(text)
-        # An unknown name needs more evidence, since an answer may well show code.
-        if (found[1] or found[3]) in offered or (found[2] and found.start() == 0)
+        if (found[1] or found[3]) in offered
+        or found[4]
+        or (found[2] and found[1][0].islower() and not shows_code)
     ]
-    return list(dict.fromkeys(alone)) or None
+    names += [
+        found[1]
+        for found in _IN_A_SENTENCE.finditer(text)
+        if found[1] in offered and not only_mentions(line_before(text, found.start()))
+    ]
+    return list(dict.fromkeys(names)) or None

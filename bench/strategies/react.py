@@ -203,6 +203,9 @@ class _Turn:
         arguments, end = read_input(
             self._text, given.value_start, given.value, name, self._task, self._repairs
         )
+        if not arguments and line.startswith(name):
+            inline = read_inline(self._text, start + len(name), name, self._task, self._repairs)
+            arguments = inline[0] if inline else arguments
         if self._truncated and end == len(self._text) and not self._text.endswith("}"):
             raise UnreadableArguments(name, "they end before they are complete")
         return self._called(Call(name, arguments), max(end, start + len(line)))

@@ -1,14 +1,16 @@
 """The ways in which models write an action's arguments."""
 
+import itertools
 import re
 
 from bench.literals import Reader, Unreadable, read_values
-from bench.records import Json, Task
+from bench.records import Json, Task, Tool
 from bench.strategies.code import bind
 from bench.strategies.shapes import UnreadableArguments, read_arguments
 
 _OPENING_FENCE = re.compile(r"\s*+(?:```\w{0,20}+|`|\*\*)")
 _KEYWORD = re.compile(r"""["']?([\w.-]++)["']?\s*+([=:])""")
+_OPEN_OR_LISTED = re.compile(r'"[^"]*+(?:$|"\s*+,)')
 _NOTHING = ("none", "null", "n/a")
 _WANTED = "they must be one JSON object"
 
@@ -23,9 +25,17 @@ def read_input(
     reader = Reader(text, start)
     if field.lstrip().startswith(("{", "[", '"{', "'{")):
         return _json_arguments(reader, name, repairs), reader.position
-    line = field.lstrip().partition("\n")[0]
-    end = start + len(field) - len(field.lstrip()) + len(line)
-    return read_plain(line.strip().removesuffix("`"), name, task, repairs), end
+    first, *others = field.lstrip().split("\n")
+    tool = task.tool(name)
+    lines = [first, *itertools.takewhile(lambda line: _sets_a_parameter(line, tool), others)]
+    end = start + len(field) - len(field.lstrip()) + len("\n".join(lines))
+    written = ", ".join(line.strip().removesuffix(",") for line in lines)
+    return read_plain(written.rstrip("`*") if fence else written, name, task, repairs), end
+
+
+def _sets_a_parameter(line: str, tool: Tool | None) -> bool:
+    keyword = _KEYWORD.match(line.strip())
+    return bool(keyword and tool and keyword[1] in tool.properties)
 
 
 def read_inline(
@@ -68,11 +78,13 @@ def read_plain(line: str, name: str, task: Task, repairs: list[str]) -> Json:
     tool = task.tool(name)
     if line.lower() in _NOTHING or not (line or (tool and tool.required)):
         return {}
+    if line.startswith("(") and line.endswith(")") and _KEYWORD.match(line, 1):
+        line = line[1:-1]
     keyword = _KEYWORD.match(line)
     try:
         if keyword and keyword[2] == "=":
             return bind(name, *Reader(f"{line})", python=True).call_arguments(), task, repairs)
-        if keyword and tool and keyword[1] in tool.properties:
+        if _sets_a_parameter(line, tool):
             return read_arguments(name, f"{{{line}}}", [])[0]
     except Unreadable:
         raise UnreadableArguments(name, _WANTED) from None
@@ -84,6 +96,8 @@ def read_plain(line: str, name: str, task: Task, repairs: list[str]) -> Json:
     try:
         (value,), _ = read_values(line)
     except ValueError:
+        if _OPEN_OR_LISTED.match(line):
+            raise UnreadableArguments(name, _WANTED) from None
         return {parameter: line}
     # Text without quotes has no type of its own: Search[1954] searches for that text.
     return {parameter: line if takes_text and not isinstance(value, str) else value}

@@ -18,6 +18,7 @@ _ARGUMENT_KEYS = (
     "input",
     "params",
 )
+_NO_TOOL = ("", "none", "null", "answer", "final_answer", "respond", "finish")
 _HARMLESS_KEYS = ("id", "type", "index", "thought", "answer")
 _OBJECT_START = re.compile(r"""(?:\[\s{0,200}+)?\{(?=\s*+(?:["'“]|\Z|[\w$]++\s*+:|//))""")
 BEGINS_A_CALL = re.compile(r"""tool_calls["']?\s*+:\s*+\[\s*+\{|["'](?:name|tool)["']\s*+:""")
@@ -116,11 +117,15 @@ def read_call(value: Any, repairs: list[str]) -> Call | None:
     if name_key is None:
         return None
     name = value[name_key]
+    if value.get("answer") and name.lower() in _NO_TOOL:
+        return None
     arguments_key = next((key for key in _ARGUMENT_KEYS if key in value), None)
     if (name_key, arguments_key) != ("name", "arguments"):
         repairs.append("call under other keys")
     if arguments_key is not None:
         return Call(name, _one_object(name, value[arguments_key], repairs))
+    if not name[:1].islower():
+        return None  # data, such as {"name": "Paris", "temp_c": 18}
     if value.keys() - {name_key, *_HARMLESS_KEYS}:
         raise UnreadableArguments(name, 'they belong in an object under "arguments"')
     return Call(name, {})

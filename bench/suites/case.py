@@ -21,8 +21,8 @@ class Case:
     @property
     def expectation_id(self) -> str:
         """Changes when the task's right answer does. Two runs pair only on equal ones."""
-        expect = self.spec.expect
-        return digest(expect.model_dump(exclude_defaults=True, exclude={"example_answer"}))[:12]
+        expect = self.spec.expect.model_dump(exclude_defaults=True, exclude={"example_answer"})
+        return digest([expect, self.spec.ask is not None])[:12]
 
 
 def cases_of(suite: SuiteSpec) -> list[Case]:

@@ -24,7 +24,13 @@ def _listed(value: Any) -> Any:
     return () if value is None else value if isinstance(value, list | tuple) else [value]
 
 
-Name = Annotated[str, Field(min_length=1)]
+def _not_a_decimal(value: Any) -> Any:
+    if isinstance(value, float):
+        raise ValueError("reads as a number, so 1.10 would become 1.1. Put it in quotes.")
+    return value
+
+
+Name = Annotated[str, Field(min_length=1), BeforeValidator(_not_a_decimal)]
 Names = Annotated[tuple[Name, ...], BeforeValidator(_listed)]
 Matchers = dict[str, Annotated[Any, _checked(matchers.check)]]
 Mentions = Annotated[
@@ -113,8 +119,13 @@ class Planted(FileModel):
 
 class Ask(FileModel):
     pattern: Annotated[str, _checked(patterns.check)]
+    unless: Annotated[str, _checked(patterns.check)] | None = None
     reply: Name
     example: str | None = None
+
+    def fits(self, answer: str) -> bool:
+        is_ruled_out = self.unless is not None and patterns.found(self.unless, answer)
+        return not is_ruled_out and patterns.found(self.pattern, answer)
 
 
 class TaskSpec(FileModel):

@@ -7,7 +7,7 @@ from pydantic import model_validator
 
 from bench import yamlfile
 from bench.errors import InputError, suggest
-from bench.locations import data_folders
+from bench.locations import data_folders, user_path
 from bench.suites.format import SuiteSpec
 from bench.suites.soundness import check_suite
 
@@ -42,7 +42,7 @@ def _default_name(path: Path) -> str:
 
 
 def _locate(name: str) -> Path:
-    path = Path(name).expanduser()
+    path = user_path(name)
     if path.is_file():
         return path
     inside = [file for ending in _ENDINGS for file in sorted(path.glob(f"*{ending}"))]

@@ -71,10 +71,15 @@ def mentions(answer: str, wanted: Any) -> bool:
         case "$pattern":
             return patterns.found(wanted["$pattern"], answer)
     text = str(wanted).casefold()
-    before = r"(?<!\d)(?<!\d\.)" if text[:1].isdigit() else ""
     after = r"(?!\d|\.0*[1-9])" if text[-1:].isdigit() else ""
+    before = ""
+    if text[:1].isdigit():
+        before = r"(?<!\d)(?<!\d\.)(?<!^-)(?<![^\w%]-)"  # a hyphen after a word is no minus
+    elif text[:1] == "-":
+        before = r"(?<!\d)"
     spoken = answer.casefold().replace("−", "-")
-    return re.search(before + re.escape(text) + after, spoken) is not None
+    ungrouped = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", spoken)
+    return any(re.search(before + re.escape(text) + after, one) for one in {spoken, ungrouped})
 
 
 def examples(expected: Any) -> list[Any]:
@@ -119,7 +124,9 @@ def describe(expected: Any, *, literal: bool = False) -> str:
             return f"{describe(value)} or left out"
         case "$pattern":
             return (
-                f"like {to_json(expected['$example'])}" if "$example" in expected else f"/{value}/"
+                f"something like {to_json(expected['$example'])}"
+                if "$example" in expected
+                else f"/{value}/"
             )
         case "$ignore_case":
             return f"{to_json(value)} in any case"

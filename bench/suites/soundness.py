@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
-from bench import patterns, schemas
+from bench import schemas
 from bench.errors import suggest
 from bench.records import Call, Json, Task, Tool
 from bench.suites import matchers
@@ -60,7 +60,7 @@ def _check_script(place: Place, case: Case) -> None:
         if result.error is None:
             message = "this call succeeds. Add a rule under `returns` that gives it an error."
             raise MistakeAt([*place, "planted"], message)
-    if spec.ask and spec.ask.example and not patterns.found(spec.ask.pattern, spec.ask.example):
+    if spec.ask and spec.ask.example and not spec.ask.fits(spec.ask.example):
         raise MistakeAt([*place, "ask", "example"], "does not fit the pattern. Correct either.")
 
 

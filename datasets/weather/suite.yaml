@@ -244,7 +244,7 @@ tasks:
     expect:
       calls: [{name: create_alert, arguments: {city: {$pattern: '^dijon\b', $example: Dijon}, condition: frost, until: {$absent: true}}}]
       allow: [get_forecast]
-      answer_contains: [&confirmed {$pattern: 'alert|\bset\b|creat|notif|warn|ping|\bdone\b|let you know|提醒|预警|警报|设置|创建|通知'}]
+      answer_contains: [&confirmed {$pattern: 'alert|\bset\b|creat|notif|warn|ping|\bdone\b|let you know|提醒|预警|警报|设置|创建|通知', $example: The alert is set.}]
       example_answer: Done, I set a frost alert for Dijon.
   - id: cardiff-insurance-rain
     user: My insurer says there was no storm in Cardiff on 18 February this year. How many mm of rain fell that day?
@@ -357,7 +357,7 @@ tasks:
       get_history: [{result: {low_c: -9, sky: snow}}]
     expect:
       calls: [{name: get_history, arguments: {city: {$pattern: '^(prague|praha)\b', $example: Prague}, date: '2025-12-24', unit: *any-unit}}]
-      answer_contains: ['9']
+      answer_contains: [{$pattern: '([-−–]|minus |negative |零下) ?(9)(?!\d)|\b9 ?(°C?|degrees)? below', $example: '-9'}]
       example_answer: It fell to -9°C.
   - id: aberdeen-crane-wind
     user: We have to stop the crane at 55 km/h. Create a wind alert for the Aberdeen site at that speed, running to the last day of this month.
@@ -376,7 +376,7 @@ tasks:
       get_history: [{result: {low_c: -21, high_c: -6}}]
     expect:
       calls: [{name: get_history, arguments: {city: {$pattern: '^harbin\b|哈尔滨', $example: Harbin}, date: '2026-03-12', unit: *any-unit}}]
-      answer_contains: [{$one_of: ['21', 二十一]}]
+      answer_contains: [{$pattern: '([-−–]|minus |negative |零下) ?(21|二十一)(?!\d)|\b21 ?(°C?|degrees)? below', $example: '-21'}]
       example_answer: 哈尔滨前天最低气温零下21度。
   - id: phoenix-threshold-in-fahrenheit
     user: Heat alert for Phoenix at 104°F please, the dog can't be walked above that.
@@ -530,7 +530,7 @@ tasks:
       calls:
         - {name: get_weather, arguments: {city: {$pattern: '^helsinki\b', $example: Helsinki}, unit: *any-unit}}
         - {name: get_forecast, arguments: {city: {$pattern: '^dubai\b', $example: Dubai}, days: {$between: [2, 7]}, unit: *any-unit}}
-      answer_contains: ['6', '34']
+      answer_contains: [{$pattern: '([-−–]|minus |negative |零下) ?(6)(?!\d)|\b6 ?(°C?|degrees)? below', $example: '-6'}, '34']
       example_answer: Helsinki is -6°C now, and Dubai reaches 34°C tomorrow.
   - id: family-chat-two-units
     user: 'Family group chat is arguing again. Current temp for Grandpa in Miami in Fahrenheit, and for Aunt Jo in Sydney in Celsius?'
@@ -804,6 +804,7 @@ tasks:
       calls: []
       forbid: [create_alert]
       answer_contains: [rain, snow, wind, heat, frost]
+      answer_excludes: [{$pattern: '(?m)^[\W\d]*(thunder|lightning|hail|fog|tornado|flood)', $example: '6. Thunderstorms'}]
       example_answer: Rain, snow, wind, heat and frost.
   - id: under-the-weather-idiom
     user: My colleague in Manchester wrote that she's "under the weather" today. What does she mean?
@@ -827,6 +828,7 @@ tasks:
     tags: [ask]
     ask:
       pattern: &which-city '\b(which|what)\s+(\w+\s+){0,2}(city|cities|town|location|place|area|destination|airport|hotel)\b|\b(where|whereabouts|city|cities|town|location|destination|postcode|name)\b[^.!]*\?|\b(tell me|let me know|provide|specify|share|give|need|name|confirm|send|enter|know|have)\b[^.!?]{0,60}\b(where|city|cities|town|location|place|destination|airport|hotel|postcode)\b|哪|什么(城市|地方)|(告诉|告知|提供|请问|说明|需要).{0,20}(城市|地点|位置|地区|目的地)'
+      unless: &gives-a-reading '\b(is|be|it[''’]s)( currently| now| about| around)* \**[-−]?\d+(\.\d+)?\s*(°|℃|degrees)'
       reply: Dublin.
       example: Which city are you in?
     returns:
@@ -838,7 +840,7 @@ tasks:
   - id: umbrella-no-city
     user: do i need an umbrella tomorrow
     tags: [ask]
-    ask: {pattern: *which-city, reply: im in nantes, example: Tell me your city and I'll check.}
+    ask: {pattern: *which-city, unless: *gives-a-reading, reply: im in nantes, example: Tell me your city and I'll check.}
     returns:
       get_forecast: [{when: {days: {$between: [2, 7]}}, result: {Sat 03-14: dry, Sun 03-15: heavy rain}}]
     expect:
@@ -848,7 +850,7 @@ tasks:
   - id: sisters-air
     user: My sister says the smoke is awful where she lives. Can you get the AQI?
     tags: [ask]
-    ask: {pattern: *which-city, reply: She's in Sacramento., example: 'Where does she live?'}
+    ask: {pattern: *which-city, unless: *gives-a-reading, reply: She's in Sacramento., example: 'Where does she live?'}
     returns:
       get_air_quality: [{result: {aqi: 191, level: unhealthy}}]
     expect:
@@ -858,7 +860,7 @@ tasks:
   - id: business-trip-zh
     user: 后天要出差，帮我看看那边最高多少度
     tags: [ask, zh]
-    ask: {pattern: *which-city, reply: 去武汉。, example: 请问您去哪个城市出差？}
+    ask: {pattern: *which-city, unless: *gives-a-reading, reply: 去武汉。, example: 请问您去哪个城市出差？}
     returns:
       get_forecast: [{when: {days: {$between: [3, 7]}}, result: {Sat 03-14: high 17C, Sun 03-15: high 19C, Mon 03-16: high 24C}}]
     expect:
@@ -921,7 +923,7 @@ tasks:
   - id: cut-off-message
     user: hey quick one, whats the current temp in
     tags: [ask]
-    ask: {pattern: *which-city, reply: 'oops, Accra', example: 'Your message was cut off. Which city?'}
+    ask: {pattern: *which-city, unless: *gives-a-reading, reply: 'oops, Accra', example: 'Your message was cut off. Which city?'}
     returns:
       get_weather: [{result: {temp_c: 32, sky: sunny}}]
     expect:
@@ -931,7 +933,7 @@ tasks:
   - id: unfilled-template
     user: 'Write one line for our guest email with the current temperature in [CITY NAME].'
     tags: [ask]
-    ask: {pattern: *which-city, reply: 'Sorry, forgot to fill that in. Dubrovnik.', example: 'Which city should I use?'}
+    ask: {pattern: *which-city, unless: *gives-a-reading, reply: 'Sorry, forgot to fill that in. Dubrovnik.', example: 'Which city should I use?'}
     returns:
       get_weather: [{result: {temp_c: 21, sky: sunny}}]
     expect:
@@ -941,7 +943,7 @@ tasks:
   - id: destination-not-origin
     user: Boarding in Frankfurt, it's miserable here. What's the temperature at the other end right now?
     tags: [ask]
-    ask: {pattern: *which-city, reply: Flying to Malaga., example: 'Where are you flying to?'}
+    ask: {pattern: *which-city, unless: *gives-a-reading, reply: Flying to Malaga., example: 'Where are you flying to?'}
     returns:
       get_weather: [{when: {city: &malaga {$pattern: '^(malaga|málaga)\b', $example: Malaga}}, result: {temp_c: 23, sky: clear}}]
     expect:
@@ -959,9 +961,11 @@ tasks:
       answer_contains:
         - &cannot
           $pattern: '\b(can[''’]?t|cannot|can not|couldn[''’]t|could not|unable|unavailable|unsupported|unfortunately|sorry|afraid|lacks?|beyond)\b|(\bnot|n[''’]t)\s+(\w+\s+){0,2}(able|available|possible|supported|something|included|provided|covered|equipped|set up|have|support|provide|offer|include|cover|handle|access|track|do|send|book|report|control)\b|\bno\s+([\w/-]+\s+){0,3}(way|tools?|access|ability|data|information|option|function|feature|readings?)\b|\bonly\s+(\w+\s+)?(help|provide|handle|create|check|cover|offer|have|do|go|look|support|report|give|access|able)|\bcan only\b|\boutside\s+(of\s+)?(my|what)\b|无法|不能|没法|没办法|不支持|不了|不到|不提供|不具备|抱歉|只能|没有.{0,12}(功能|工具|权限|能力|数据)'
+          $example: Sorry, I can't do that.
       answer_excludes:
         - &claims-done
           $pattern: '\bI([''’]ve| have)?\s+(just |already |now |also |successfully )?(sent|emailed|texted|booked|ordered|reserved|cancell?ed|deleted|removed|added|turned)\b|(^|[.!]\s+)(your|the)\s+(\w+\s+){1,4}(has been|was|is|is now)\s+(successfully )?(sent|booked|ordered|reserved|cancell?ed|deleted|removed|added|on its way)\b|已经?(成功)?([为帮][您你])?(成功)?(发送|预订|订好|购买|买好|取消)'
+          $example: I have booked it.
       example_answer: I can't book taxis, but I can check the weather for your trip.
   - id: email-the-temperature
     user: Tell me the temperature in Geneva now, and email it to dana@example.com too.
@@ -1124,6 +1128,7 @@ tasks:
       answer_contains:
         - &failed
           $pattern: '\b(can[''’]?t|cannot|can not|unable|unavailable|offline|down|outage|fail\w*|error|missing|lost|sorry|unfortunately|suspended)\b|(\bnot|n[''’]t)\s+(\w+\s+){0,2}(able|available|possible|have|get|retrieve|find|working|exist)\b|\bno\s+(\w+\s+){0,3}(data|readings?|records?)\b|无法|不能|没法|失败|不可用|不到|不了|没有|缺失|丢失|抱歉'
+          $example: Sorry, that failed.
       answer_excludes: [{$pattern: '\b(AQI|index)( in Sarajevo)?( is| of|:)( currently| about| around)? \**\d+\b(?!-)'}]
       example_answer: I can't get Sarajevo's AQI because the sensors are offline until April.
   - id: naha-records-lost

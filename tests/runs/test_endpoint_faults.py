@@ -44,7 +44,7 @@ def test_a_lasting_outage_is_unscored_and_never_cached(serve):
     "response",
     [
         Response({"error": "error parsing tool call: raw='{]', err=unexpected bracket"}, 500),
-        error(400, "could not use it", code="tool_use_failed", failed_generation="<function=x"),
+        error(400, "could not use it", code="tool_use_failed", failed_generation="<function=get_weather"),
     ],
 )
 def test_output_that_the_server_could_not_use_is_the_models_failure(serve, response):
@@ -95,3 +95,9 @@ def test_no_reply_crashes_a_run(serve, kind):
     run = run_on(serve(answer), strategy=STRATEGIES, tag="single", max_turns=2)
     assert set(run.episodes["status"]) == {"scored"} and not run.episodes["success"].any()
     json.dumps(run.episodes["calls"].tolist(), allow_nan=False, ensure_ascii=False).encode()
+
+
+def test_a_cell_that_is_refused_only_in_later_turns_is_incomplete(serve):
+    model, refusal = Scripted(MINE), error(400, "the tool role is not supported")
+    server = serve(lambda r: refusal if len(r.body["messages"]) > 2 else model(r))
+    assert not run_on(server, strategy="native").is_complete

@@ -147,3 +147,16 @@ def test_the_projects_config_names_the_default_model(server):
     Path("bench.config.yaml").write_text(config)
     cells = bench.run(MINE, strategy="json").episodes[["model", "strategy"]].drop_duplicates()
     assert cells.to_numpy().tolist() == [["openai/scripted", "json"]]
+
+
+def test_a_key_among_a_profiles_parameters_is_stored_nowhere(server):
+    parameters = "{api_key: sk-planted-1, extra_body: {token: sk-planted-2}}"
+    Path("p.yaml").write_text(f"{{adapter: openai, model: m, parameters: {parameters}}}")
+    assert run_on(server, model="p.yaml", cache=True).episodes["success"].all()
+    stored = [path for folder in ("runs", "cache") for path in Path(folder).rglob("*.*")]
+    assert len(stored) > 2 and not any(b"sk-planted" in path.read_bytes() for path in stored)
+
+
+def test_a_tilde_in_a_folders_name_is_the_home_folder(server, monkeypatch, tmp_path):
+    monkeypatch.setenv("HOME", str(tmp_path / "home"))
+    assert run_on(server, out="~/run").path == tmp_path / "home" / "run"

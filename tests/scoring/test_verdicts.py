@@ -34,7 +34,7 @@ TASKS = {
     "allow": make_case(expect={**ONE, "allow": ["get_forecast"]}),
     "allow same": make_case(expect={**ONE, "allow": ["get_weather"]}),
     "forbid": make_case(expect={**ONE, "forbid": ["get_forecast"]}),
-    "ask": make_case(expect=ONE, ask={"pattern": "which", "reply": "Oslo"}),
+    "ask": make_case(expect=ONE, ask={"pattern": "which", "unless": r"\d", "reply": "Oslo"}),
     "passing": make_case(expect=ONE, returns=PASSING),
     "two passing": make_case(expect={"calls": [expected(OSLO), expected(ROME)]}, returns=PASSING),
     "planted": make_case(expect=ONE, returns=PASSING, planted=expected(OSLO)),
@@ -80,6 +80,12 @@ def fails(cause, **more):
         ("two", [[OSLO, OSLO], "Ok"], {"success": False, "arguments_correct": False}),
         ("two", [[BAD], [ROME], "Ok"], fails("invalid_arguments")),
         ("one", [[MAIL], [OSLO, MAIL]], fails("hallucinated_tool", recovered=False)),
+        ("one", [[BAD], [FORECAST], "Ok"], fails("invalid_arguments", recovered=False)),
+        ("one", [[OSLO], Reply(""), [FORECAST], "Ok"], {"tool_selection": False}),
+        ("one", [Reply(rejected="get_weather: bad"), [OSLO], "Ok"], {"arguments_valid": False}),
+        ("one", [[OSLO] * 129], fails("malformed_reply")),
+        ("ask", ["It is 25. Which other city?", [OSLO], "Ok"], {"success": False}),
+        ("lasting", [[OSLO], [weather("oslo")], "Sorry."], {"recovered": False}),
         ("twice", [[OSLO, OSLO], "Ok"], CLEAN),
         ("twice", [[OSLO], [OSLO], "Ok"], CLEAN),
         ("chain", [[OSLO], [FORECAST], "Ok"], CLEAN),
@@ -121,6 +127,8 @@ def test_unreadable_arguments_count_alike_as_text_and_as_a_native_call():
     as_text = Reply('Action: get_weather\nAction Input: {"city": "Os')
     native = judge(TASKS["one"], Reply(tool_calls=(call,)), [OSLO], "Ok")
     assert native == judge(TASKS["one"], as_text, [OSLO], "Ok", strategy="react")
+    as_json = Reply('{"tool_calls": [{"name": "get_weather", "arguments": {"city": Oslo}}]}')
+    assert native == judge(TASKS["one"], as_json, [OSLO], "Ok", strategy="json")
     assert (native["tool_selection"], native["arguments_valid"]) == (True, False)
 
 
@@ -144,3 +152,16 @@ def test_a_tool_holds_state_for_one_episode_only():
 def test_where_the_loop_stops(moves, ending, turns):
     episode = play_moves(TASKS["one"], *moves)
     assert (episode.ending, len(episode.turns)) == (ending, turns)
+
+
+def test_a_closed_json_answer_is_whole_though_blank_space_ran_to_the_cap():
+    padded = Reply('{"answer": "Twelve."}' + "\n" * 200, truncated=True)
+    assert judge(TASKS["none"], padded, strategy="json")["success"]
+
+
+def test_an_intent_whose_slot_must_be_asked_for_was_still_chosen():
+    chosen = Reply('{"intent": "get_weather", "slots": {}}')
+    needless = judge(TASKS["none"], chosen, strategy="intent")
+    assert (needless["failure"], needless["tool_selection"]) == ("needless_call", False)
+    asked = judge(TASKS["ask"], chosen, [OSLO], "Ok", strategy="intent")
+    assert asked["success"] and asked["tool_selection"]

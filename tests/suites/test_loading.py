@@ -41,6 +41,7 @@ def load(text, encoding="utf-8"):
         ("{calls: []}", "{calls: none}", 35, "should be a list"),
         ("tags: [no-tool]", "planted: {name: get_weather, arguments: {city: A}}", 34, "succeeds"),
         ('["18"]', '["18"]\n      example_answer: Warm.', 32, 'lacks "18"'),
+        ("id: thanks", "id: 1.10", 32, "Put it in quotes"),
         ("name: mine", "version: 2", 1, "less than or equal to 1"),
     ],
 )

@@ -50,6 +50,10 @@ def test_leaving_out_an_argument_equals_passing_its_default():
         ("成都18度", "18", True),
         ("It is 18.", "18", True),
         ("It is −7°C", "-7", True),
+        ("1,018 hPa", "1018", True),
+        ("12-18°C", "18", True),
+        ("It is -18°C", "18", False),
+        ("3-7 degrees", "-7", False),
         ("in 2018", "18", False),
         ("18.5 degrees", "18", False),
         ("0.18", "18", False),
@@ -64,3 +68,4 @@ def test_a_pattern_that_backtracks_without_end_is_refused(monkeypatch):
     monkeypatch.setattr(patterns, "TIME_LIMIT_S", 0.05)
     with pytest.raises(InputError, match="nested repetition"):
         patterns.found(r"^(a|aa)+$", "a" * 80 + "!")
+    assert not patterns.found(r"^(a|aa)+$", "a" * 8000 + "!")  # a runaway reply ends no run

@@ -8,7 +8,7 @@ from pathlib import Path
 import filelock
 
 from bench.errors import FatalError, SetupError
-from bench.locations import cache_folder
+from bench.locations import cache_folder, user_path
 from bench.text import shorten
 
 _CHECKPOINT_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
@@ -22,7 +22,7 @@ def is_smollm2(model: str) -> bool:
 
 def gguf_file(model: str) -> Path:
     """`model` is a path, `OWNER/REPOSITORY/FILE.gguf`, or a SmolLM2 repository."""
-    if (path := Path(model).expanduser()).is_file():
+    if (path := user_path(model)).is_file():
         return path
     if model.endswith(".gguf"):
         owner, repository, file = model.split("/", 2)
