@@ -28,7 +28,7 @@ from bench.threads import run_blocking
 
 RUNS = Path("runs")
 # With installation on top, a first look stays within ten minutes on two slow cores.
-FIRST_LOOK_S = 450
+FIRST_LOOK_S = 510
 
 Progress = Callable[[int, int], None]  # episodes done, episodes in all
 
@@ -118,7 +118,7 @@ class _Runner:
         turn = self._one_local_model if endpoint.adapter == "local" else contextlib.nullcontext()
         async with turn, self._connect(endpoint) as adapter:
             if self._plan.first_look:
-                await self._work(self._first_look_jobs(endpoint), adapter, endpoint)
+                await self._first_look(adapter, endpoint)
                 return
             jobs = self._plan.jobs(endpoint, self._plan.cases)
             async with asyncio.TaskGroup() as workers:
@@ -151,15 +151,17 @@ class _Runner:
                 self._progress(self._done, self._plan.size)
                 await asyncio.sleep(0)  # a cached episode never waits, and Ctrl-C needs a turn
 
-    def _first_look_jobs(self, endpoint: Endpoint) -> Iterator[Job]:
+    async def _first_look(self, adapter: Adapter, endpoint: Endpoint) -> None:
         """Every strategy on one task, then on the next, while another round is likely to fit."""
         for index, case in enumerate(self._plan.cases):
             began = time.monotonic()
-            yield from self._plan.jobs(endpoint, [case])
-            now = time.monotonic()
+            time_left = self._began + FIRST_LOOK_S - began
+            with contextlib.suppress(TimeoutError):
+                async with asyncio.timeout(time_left if index else None):
+                    await self._work(self._plan.jobs(endpoint, [case]), adapter, endpoint)
+            took = time.monotonic() - began
             # Most of the first round went on loading the model and reading the prompts.
-            next_round = (now - began) / (3 if index == 0 else 1)
-            if now + next_round > self._began + FIRST_LOOK_S:
+            if took + took / (1 if index else 4) > time_left:
                 return
 
     def _store(self, job: Job, episode: Episode) -> None:
