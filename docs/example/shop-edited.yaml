@@ -2,7 +2,16 @@ name: shop
 description: A help desk's three look-ups. The tasks are model-written and the data is made up.
 system: You are a shop's help desk. Look things up with a tool, then answer in one sentence.
 tools:
-  - name: atlas
+  - name: get_slots
+    description: Get the free delivery slots on one day. Write the day in words, such as "1 March 2026".
+    parameters:
+      type: object
+      properties: {day: {type: string}}
+      required: [day]
+    returns:
+      - {when: {day: {$pattern: '^\d{4}-\d\d-\d\d$'}}, result: {slots: ["10:45"]}}
+      - result: {slots: []}  # like many services, it finds nothing for a day that it cannot read
+  - name: get_price
     description: Get the price of a product.
     parameters:
       type: object
@@ -10,15 +19,7 @@ tools:
       required: [code]
     returns:
       - result: {price_usd: 35}
-  - name: beacon
-    description: Get the points balance of a loyalty card.
-    parameters:
-      type: object
-      properties: {code: {type: string}}
-      required: [code]
-    returns:
-      - result: {parcel_is_in: Leeds}
-  - name: cedar
+  - name: get_points
     description: Get the points balance of a loyalty card.
     parameters:
       type: object
@@ -27,63 +28,63 @@ tools:
     returns:
       - result: {points: 420}
 tasks:
-  - id: where-is-parcel
-    user: Where is my parcel K481?
+  - id: free-slot
+    user: Is there a delivery slot on 4 May 2026?
     expect:
-      calls: [{name: beacon, arguments: {code: {$pattern: "481", $example: K481}}}]
-      answer_contains: [Leeds]
-  - id: track-parcel
-    user: Track parcel M207, please.
+      calls: [{name: get_slots, arguments: {day: 2026-05-04}}]
+      answer_contains: ["10:45"]
+  - id: what-time
+    user: What time can you deliver on 12 June 2026?
     expect:
-      calls: [{name: beacon, arguments: {code: {$pattern: "207", $example: M207}}}]
-      answer_contains: [Leeds]
-  - id: late-delivery
-    user: My delivery T935 is late. Where is it now?
+      calls: [{name: get_slots, arguments: {day: 2026-06-12}}]
+      answer_contains: ["10:45"]
+  - id: birthday
+    user: It is for a birthday on 23 July 2026. Which slot is free that day?
     expect:
-      calls: [{name: beacon, arguments: {code: {$pattern: "935", $example: T935}}}]
-      answer_contains: [Leeds]
-  - id: which-city
-    user: Which city is package R612 in?
-    expect:
-      calls: [{name: beacon, arguments: {code: {$pattern: "612", $example: R612}}}]
-      answer_contains: [Leeds]
-  - id: locate-shipment
-    user: Can you locate shipment D358?
-    expect:
-      calls: [{name: beacon, arguments: {code: {$pattern: "358", $example: D358}}}]
-      answer_contains: [Leeds]
-  - id: still-waiting
-    user: I am still waiting for parcel W764. Where has it got to?
-    expect:
-      calls: [{name: beacon, arguments: {code: {$pattern: "764", $example: W764}}}]
-      answer_contains: [Leeds]
-  - id: gift-on-its-way
-    user: I sent a gift in package H129. Where is it?
-    expect:
-      calls: [{name: beacon, arguments: {code: {$pattern: "129", $example: H129}}}]
-      answer_contains: [Leeds]
-  - id: current-location
-    user: What is the current location of delivery N846?
-    expect:
-      calls: [{name: beacon, arguments: {code: {$pattern: "846", $example: N846}}}]
-      answer_contains: [Leeds]
-  - id: find-package
-    user: Find my package S573.
-    expect:
-      calls: [{name: beacon, arguments: {code: {$pattern: "573", $example: S573}}}]
-      answer_contains: [Leeds]
+      calls: [{name: get_slots, arguments: {day: 2026-07-23}}]
+      answer_contains: ["10:45"]
   - id: terse
-    user: Location of parcel F290?
+    user: slots 9 April 2026
     expect:
-      calls: [{name: beacon, arguments: {code: {$pattern: "290", $example: F290}}}]
-      answer_contains: [Leeds]
+      calls: [{name: get_slots, arguments: {day: 2026-04-09}}]
+      answer_contains: ["10:45"]
+  - id: month-first
+    user: When could the van come on August 17, 2026?
+    expect:
+      calls: [{name: get_slots, arguments: {day: 2026-08-17}}]
+      answer_contains: ["10:45"]
+  - id: day-off
+    user: I am at home on 30 September 2026. What slot do you have?
+    expect:
+      calls: [{name: get_slots, arguments: {day: 2026-09-30}}]
+      answer_contains: ["10:45"]
+  - id: polite
+    user: Please check the delivery slots for 2 October 2026.
+    expect:
+      calls: [{name: get_slots, arguments: {day: 2026-10-02}}]
+      answer_contains: ["10:45"]
+  - id: moving-in
+    user: We move in on November 21, 2026. When can you deliver that day?
+    expect:
+      calls: [{name: get_slots, arguments: {day: 2026-11-21}}]
+      answer_contains: ["10:45"]
+  - id: christmas
+    user: Any slot left on 24 December 2026?
+    expect:
+      calls: [{name: get_slots, arguments: {day: 2026-12-24}}]
+      answer_contains: ["10:45"]
+  - id: earliest
+    user: What is the earliest delivery on 15 May 2026?
+    expect:
+      calls: [{name: get_slots, arguments: {day: 2026-05-15}}]
+      answer_contains: ["10:45"]
   - id: price
     user: What is the price of product P415?
     expect:
-      calls: [{name: atlas, arguments: {code: {$pattern: "415", $example: P415}}}]
+      calls: [{name: get_price, arguments: {code: {$pattern: "415", $example: P415}}}]
       answer_contains: ["35"]
   - id: points
     user: How many points are on loyalty card L682?
     expect:
-      calls: [{name: cedar, arguments: {code: {$pattern: "682", $example: L682}}}]
+      calls: [{name: get_points, arguments: {code: {$pattern: "682", $example: L682}}}]
       answer_contains: ["420"]
