@@ -11,7 +11,7 @@ def test_the_fixture_passes_an_unchanged_run_and_fails_a_worse_one(bench_gate, s
     before, after = run_shop(serve, "before"), run_shop(serve, "after", EDITED)
     with pytest.warns(UserWarning, match="too few tasks"):
         assert bench_gate(before, before, floor="success >= 1").passed
-    with pytest.raises(pytest.fail.Exception, match="tool beacon: description"):
+    with pytest.raises(pytest.fail.Exception, match="tool get_slots: description"):
         bench_gate(before, after)
     with pytest.raises(pytest.fail.Exception, match="INCOMPLETE"):
         bench_gate(before, before, conclusive=True)

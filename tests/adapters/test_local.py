@@ -35,7 +35,7 @@ def llama_server(weights):
     """llama.cpp's own server, with the model's stock chat template."""
     script = Path(trained_format.__file__).with_name("server.py")
     settings = {"path": str(weights), "key": "test-key", "slots": 1, "context": 2048}
-    settings |= {"threads": 2, "memory_bytes": 2**31}
+    settings |= {"threads": 2, "scratch": ".", "memory_bytes": 2**31}
     with subprocess.Popen(
         [sys.executable, "-P", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     ) as process:
@@ -118,3 +118,9 @@ def test_the_trained_format_keeps_the_tools_and_the_history():
     assert request.tools is None and '<tools>[{"name":"get_weather"' in system
     assert call == f"<tool_call>[{CALL}]</tool_call>"
     assert result.startswith('Result of get_weather: {"ok": true}')
+
+
+def test_the_prompt_is_read_once_for_all_slots(weights):
+    options = {"concurrency": 2, "max_turns": 1, "max_tokens": 8}
+    cached = bench.run(MINE, f"local/{weights}", "react", **options).episodes["cached_tokens"]
+    assert len(cached) == 2 and (cached > 150).all()

@@ -58,11 +58,11 @@ def problems(decision):
 
 
 def misled(case):
-    """A model that goes by the descriptions, and so loses the parcel tool after the edit."""
-    *calls, answer = perfect(case)
-    if "parcel" in case.task.tool("beacon").description:
-        return [*calls, answer]
-    return [[(name.replace("beacon", "atlas"), values) for name, values in calls[0]], answer]
+    """A model that goes by the descriptions, and so writes days in words after the edit."""
+    ((name, values),), answer = perfect(case)
+    if name == "get_slots" and "in words" in case.task.tool(name).description:
+        values = {"day": "4 May 2026"}
+    return [[(name, values)], answer]
 
 
 def run_shop(serve, out, suite=SHOP, script=misled, **options):

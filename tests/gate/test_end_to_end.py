@@ -21,9 +21,9 @@ def test_a_worse_description_fails_and_is_named_in_every_format(serve, capsys):
     files = ["--markdown", "out/a.md", "--junit", "out/a.xml", "--json", "out/a.json"]
     assert cli("compare", "baseline.json", "after", *files) == 1
     for text in [capsys.readouterr().out, *(Path(name).read_text() for name in files[1::2])]:
-        assert "shop: tool beacon: description" in text
-        assert "+ Get the points balance" in text
-        assert "where-is-parcel" in text and "wrong tool" in text
+        assert "shop: tool get_slots: description" in text
+        assert "Write the day in words" in text
+        assert "free-slot" in text and "wrong arguments" in text
 
     assert cli("compare", "before", "after", "--format", "json") == 1
     document = json.loads(capsys.readouterr().out)

@@ -44,7 +44,12 @@ def test_a_lasting_outage_is_unscored_and_never_cached(serve):
     "response",
     [
         Response({"error": "error parsing tool call: raw='{]', err=unexpected bracket"}, 500),
-        error(400, "could not use it", code="tool_use_failed", failed_generation="<function=get_weather"),
+        error(
+            400,
+            "could not use it",
+            code="tool_use_failed",
+            failed_generation="<function=get_weather",
+        ),
     ],
 )
 def test_output_that_the_server_could_not_use_is_the_models_failure(serve, response):

@@ -15,8 +15,10 @@ import psutil
 
 from bench.adapters.base import Endpoint
 from bench.adapters.chat import ChatAdapter
+from bench.adapters.chat_format import request_body
 from bench.adapters.local import trained_format
 from bench.adapters.local.weights import gguf_file, is_smollm2
+from bench.adapters.sdk import Client
 from bench.errors import EndpointError, FatalError, UnsupportedError
 from bench.records import Reply, Request
 from bench.text import shorten
@@ -43,6 +45,7 @@ class LocalAdapter:
         self._process: subprocess.Popen[str] | None = None
         self._chat: ChatAdapter | None = None
         self._launching: asyncio.Task[Endpoint] | None = None
+        self._scratch = tempfile.TemporaryDirectory(prefix="bench-")
         self._sharing: asyncio.Task[None] | None = None
 
     async def start(self) -> None:
@@ -70,6 +73,7 @@ class LocalAdapter:
             self._process.kill()
             with self._process:  # closes its pipes and waits
                 pass
+        self._scratch.cleanup()
 
     async def _send(self, request: Request) -> Reply:
         assert self._chat
@@ -78,12 +82,19 @@ class LocalAdapter:
         return await self._chat.complete(request)
 
     async def _share_prefix(self, request: Request) -> None:
-        """Asked for `n` completions, llama.cpp reads the prompt once and copies it to `n` slots."""
+        """Read the first prompt in one slot and copy it to the rest: far quicker than rereading."""
         assert self._launching
-        child = replace(self._launching.result(), parameters={"n": self._endpoint.concurrency})
-        async with contextlib.aclosing(ChatAdapter(child)) as every_slot:
+        child = self._launching.result()
+        slots = f"{(child.base_url or '').removesuffix('/v1')}/slots"
+        first = Request(request.messages, request.tools, max_tokens=1)
+        saved = {"filename": "prefix"}
+        async with contextlib.aclosing(Client(child)) as client:
             with contextlib.suppress(EndpointError):  # the real request will meet it too
-                await every_slot.complete(Request(request.messages, request.tools, max_tokens=1))
+                await client.post("/chat/completions", request_body(first, child) | {"id_slot": 0})
+                await client.post(f"{slots}/0?action=save", saved)
+                for slot in range(1, self._endpoint.concurrency):
+                    await client.post(f"{slots}/{slot}?action=restore", saved)
+        Path(self._scratch.name, saved["filename"]).unlink(missing_ok=True)
 
     def _launch(self) -> Endpoint:
         weights = gguf_file(self._endpoint.model)
@@ -93,6 +104,7 @@ class LocalAdapter:
             "path": str(weights),
             "key": secrets.token_hex(16),
             "slots": slots,
+            "scratch": self._scratch.name,
             "context": given.get("context", 4096),
             "threads": given.get("threads", _usable_cores()),
             "memory_bytes": int(given["memory_gb"] * _GIB if "memory_gb" in given else needed),

@@ -26,6 +26,7 @@ def main() -> None:
     params.verbosity = 1
     params.n_parallel = settings["slots"]
     params.n_ctx = settings["slots"] * settings["context"]
+    params.slot_save_path = settings["scratch"] + os.sep
     params.n_threads_http = settings["slots"] + 2
     params.cache_ram_mib = 0  # each slot keeps its own prefix, which is all the reuse there is
     params.slot_prompt_similarity = 0.5  # another strategy's prompt takes a free slot, not this one
