@@ -132,8 +132,10 @@ class _Turn:
             self._repairs.append("label spelt otherwise")
 
     def _input_after(self, index: int) -> _Field | None:
-        following = self._fields[index + 1 : index + 2]
-        return following[0] if following and following[0].kind == "actioninput" else None
+        """An action's input line, which a misplaced thought may come before."""
+        following = self._fields[index + 1 : index + 3]
+        first = next((field for field in following if field.kind != "thought"), None)
+        return first if first and first.kind == "actioninput" else None
 
     def _answer(self, index: int) -> Reading:
         end = next(
@@ -199,6 +201,8 @@ class _Turn:
         if field.value.strip() != name:
             self._refuse_second_tool(name, line)
             self._repairs.append("more than a name after Action")
+        if given.start > field.value_start + len(field.value):
+            self._repairs.append("thought after the action")
         self._note_label(given)
         arguments, end = read_input(
             self._text, given.value_start, given.value, name, self._task, self._repairs

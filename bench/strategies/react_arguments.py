@@ -9,6 +9,7 @@ from bench.strategies.code import bind
 from bench.strategies.shapes import UnreadableArguments, read_arguments
 
 _OPENING_FENCE = re.compile(r"\s*+(?:```\w{0,20}+|`|\*\*)")
+_OBJECT_BELOW = re.compile(r"\s*+(?:```\w{0,20}+\s*+)?(?=\{)")
 _KEYWORD = re.compile(r"""["']?([\w.-]++)["']?\s*+([=:])""")
 _OPEN_OR_LISTED = re.compile(r'"[^"]*+(?:$|"\s*+,)')
 _NOTHING = ("none", "null", "n/a")
@@ -45,6 +46,8 @@ def read_inline(
     line = text[start:].partition("\n")[0].rstrip()
     opening = line.lstrip(" :`*")[:1]
     position = start + line.find(opening)
+    if below := _OBJECT_BELOW.match(text, start):
+        opening, position = "{", below.end()
     try:
         if opening == "{":
             reader = Reader(text, position)

@@ -96,6 +96,8 @@ def test_strict(strategy, message, expected):
         ("react", 'Action: get_weather(city="Oslo")\nAction Input: None', OSLO),
         ("json", f'{{"tool_call": {CALL}, "answer": "Checking."}}', OSLO),
         ("json", r'{"answer": "It\'s (\w)\1 C:\apps \ud83d\ude00"}', "It's (\\w)\\1 C:\\apps 😀"),
+        ("react", f"Action: get_weather\nThought: Look.\n{INPUT}", OSLO),
+        ("react", 'Action: get_weather\n```json\n{"city": "Oslo"}\n```', OSLO),
         ("react", "Action: Finish[It is cold]", "It is cold"),
         ("react", "Action: Final Answer\nAction Input: It is cold", "It is cold"),
         ("react", "Action: N/A\nFinal Answer: Hello.", "Hello."),
