@@ -22,7 +22,7 @@ from bench.records import (
 from bench.strategies.base import Strategy
 from bench.suites.case import Case
 from bench.suites.simulator import Simulator, failure
-from bench.text import to_json
+from bench.text import plural, to_json
 
 MAX_CALLS = 128
 
@@ -46,12 +46,14 @@ async def play(
         call = Call(planted.name, planted.arguments)
         steps.append(Step(Calls((call,)), results=(simulator.run(call),)))
     seen: Counter[str] = Counter()
+    temperature = case.conditions.temperature
 
-    for _ in range(budget.max_turns):
+    for turn in range(budget.max_turns):
+        task = simulator.offer(f"{repeat} {turn}")
         try:
             request = replace(
-                strategy.render(case.task, steps),
-                temperature=budget.temperature,
+                strategy.render(task, steps),
+                temperature=budget.temperature if temperature is None else temperature,
                 max_tokens=budget.max_tokens,
                 seed=None if budget.seed is None else budget.seed + repeat,
                 repeat=repeat,
@@ -62,11 +64,7 @@ async def play(
         except EndpointError as error:
             return Episode(tuple(steps), "infra_error", str(error))
 
-        reading = strategy.parse(reply, case.task)
-        if reply.rejected is not None:
-            reading = _rejected(reading, reply.rejected, case.task)
-        elif isinstance(reading, Calls) and len(reading.calls) > MAX_CALLS:
-            reading = Malformed(f"A reply may hold at most {MAX_CALLS} calls.", tried_call=True)
+        reading = _read(reply, strategy, task)
         if ending := _cut_short(reply, reading):
             return Episode((*steps, Step(reading, reply)), ending)
 
@@ -79,12 +77,30 @@ async def play(
         else:
             step = Step(reading, reply, tuple(map(simulator.run, reading.calls)))
         steps.append(step)
+        if _ends_with_first_reply(case, strategy):
+            return Episode(tuple(steps), "first_reply")
 
         outcomes = _outcomes(step, case.spec.max_tries)
         seen.update(outcomes.keys())
         if any(seen[outcome] >= limit for outcome, limit in outcomes.items()):
             return Episode(tuple(steps), "loop")
     return Episode(tuple(steps), "turn_limit")
+
+
+def _read(reply: Reply, strategy: Strategy, task: Task) -> Reading:
+    reading = strategy.parse(reply, task)
+    if reply.rejected is not None:
+        return _rejected(reading, reply.rejected, task)
+    most = MAX_CALLS if task.parallel_calls else 1
+    if isinstance(reading, Calls) and len(reading.calls) > most:
+        return Malformed(f"A reply may hold at most {plural(most, 'call')}.", tried_call=True)
+    return reading
+
+
+def _ends_with_first_reply(case: Case, strategy: Strategy) -> bool:
+    """A convention with one call in a reply needs several replies to say what others say in one."""
+    needs_more = len(case.spec.expect.calls) > 1 and getattr(strategy, "one_call_a_reply", False)
+    return case.conditions.first_reply_only and not needs_more
 
 
 def _rejected(reading: Reading, complaint: str, task: Task) -> Malformed:

@@ -2,7 +2,19 @@
 
 from bench.adapters.base import Adapter, Endpoint
 from bench.errors import EndpointError, FatalError, TransientError, UnsupportedError
-from bench.records import Answer, Call, Calls, Malformed, Reply, Request, Result, Step, Task, Tool
+from bench.records import (
+    Answer,
+    Call,
+    Calls,
+    Exchange,
+    Malformed,
+    Reply,
+    Request,
+    Result,
+    Step,
+    Task,
+    Tool,
+)
 from bench.strategies.base import Strategy
 
 __all__ = [
@@ -12,6 +24,7 @@ __all__ = [
     "Calls",
     "Endpoint",
     "EndpointError",
+    "Exchange",
     "FatalError",
     "Malformed",
     "Reply",

@@ -9,7 +9,14 @@ ErrorKind = Literal[
     "passing", "fixable", "lasting", "unknown_tool", "invalid_arguments", "unreadable"
 ]
 Ending = Literal[
-    "answer", "turn_limit", "loop", "truncated", "refusal", "infra_error", "unsupported"
+    "answer",
+    "first_reply",
+    "turn_limit",
+    "loop",
+    "truncated",
+    "refusal",
+    "infra_error",
+    "unsupported",
 ]
 
 
@@ -46,6 +53,8 @@ class Task:
     system: str
     user: str
     tools: tuple[Tool, ...]
+    history: tuple["Exchange", ...] = ()  # the conversation before `user`
+    parallel_calls: bool = True
 
     def tool(self, name: str) -> Tool | None:
         return next((tool for tool in self.tools if tool.name == name), None)
@@ -66,6 +75,7 @@ class Request:
     max_tokens: int | None = None
     seed: int | None = None
     repeat: int = 0
+    parallel_tool_calls: bool | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -159,6 +169,15 @@ class Step:
         if isinstance(self.reading, Malformed) or any(c.arguments is None for c in self.calls):
             return "malformed"
         return "repaired" if self.reading.repairs else "strict"
+
+
+@dataclass(frozen=True, slots=True)
+class Exchange:
+    """An earlier part of a conversation: a message, planted steps with one call each, an answer."""
+
+    user: str
+    steps: tuple[Step, ...]
+    answer: str
 
 
 @dataclass(frozen=True, slots=True)

@@ -46,4 +46,4 @@ def test_both_plug_in_by_entry_point(monkeypatch):
     )
     monkeypatch.syspath_prepend(Path.cwd())
     run = bench.run(MINE, "parrot/polly", "tags", tag="no-tool")
-    assert run.episodes["failure"].tolist() == ["malformed_reply"]
+    assert run.episodes["format"].tolist() == ["malformed"]

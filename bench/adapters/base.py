@@ -83,7 +83,7 @@ def _without_credentials(value: Any, removed: list[str | None]) -> Any:
         return value
     public = {}
     for name, item in value.items():
-        if _CREDENTIAL.search(name):
+        if _CREDENTIAL.search(str(name)):
             removed += map(str, item.values() if isinstance(item, dict) else [item])
             public[name] = "[redacted]"
         else:

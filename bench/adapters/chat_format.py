@@ -22,6 +22,7 @@ def request_body(request: Request, endpoint: Endpoint, cap_name: str = "max_toke
         "model": endpoint.model,
         "messages": messages,
         "tools": request.tools,
+        "parallel_tool_calls": request.parallel_tool_calls,
         "response_format": request.response_format,
         "stop": request.stop,
         "temperature": request.temperature,

@@ -18,6 +18,7 @@ def request_body(request: Request, endpoint: Endpoint) -> Json:
         # The system prompt is input too: JSON mode looks for its word there, not in instructions.
         "input": _distinct_ids([item for said in request.messages for item in _items(said)]),
         "tools": tools or None,
+        "parallel_tool_calls": request.parallel_tool_calls,
         "text": None,
         "temperature": request.temperature,
         "max_output_tokens": request.max_tokens,

@@ -48,7 +48,7 @@ def show(
     if task is None and not (where or raw):
         print_run(run)
         return
-    by_task = {key: list[Transcript]() for key in run.cases}
+    by_task = {key[:2]: list[Transcript]() for key in run.cases}
     models, strategies = list(run.manifest["models"]), list(run.manifest["prompts"])
     for found in run.transcripts(task, **where):
         by_task[found.case.suite, found.case.spec.id].append(found)

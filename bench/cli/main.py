@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bench.cli import browse, catalogue, compare, doctor, report, run
+from bench.cli import browse, catalogue, check, compare, doctor, importing, init, report, run, score
 from bench.cli.console import show_log, tell
 from bench.errors import BenchError
 
@@ -23,7 +23,13 @@ app.command()(browse.export)
 app.command()(report.report)
 app.command()(compare.compare)
 app.command()(compare.baseline)
+app.command()(score.score)
 app.command()(doctor.doctor)
+app.command()(init.init)
+app.command()(check.check)
+importers = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
+importers.command()(importing.bfcl)
+app.add_typer(importers, name="import", help="Turn a public benchmark into suites.")
 app.command("list")(catalogue.list_all)
 
 

@@ -10,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 
 from bench.runs.manifest import generation_facts
-from bench.runs.rows import METRICS, ORIGINAL
+from bench.runs.rows import METRICS
 from bench.runs.stored import StoredRun
 from bench.runs.summary import CELL, effective_convention
 from bench.stats import pass_k
+from bench.suites.format import ORIGINAL
 from bench.text import digest
 
 PASS = "pass"
@@ -146,7 +147,7 @@ def snapshot_of(run: StoredRun) -> Snapshot:
     if manifest["first_look"]:  # it stops when its time is up, and is complete all the same
         reached = set(map(TaskKey, episodes["suite"], episodes["task_id"]))
         planned = [task for task in planned if task in reached]
-    cases = run.cases
+    cases = {key[:2]: case for key, case in reversed(run.cases.items())}  # the first variant
     tasks = {task: TaskIdentity(cases[task].family, cases[task].expectation_id) for task in planned}
 
     scores = episodes[list(METRICS)].to_numpy(dtype="float64", na_value=np.nan)

@@ -8,9 +8,9 @@ from functools import cached_property
 import pandas as pd
 
 from bench.errors import InputError
-from bench.runs.rows import ORIGINAL
 from bench.runs.stored import StoredRun, Transcript
 from bench.runs.summary import effective_convention
+from bench.suites.format import ORIGINAL
 from bench.text import digest
 
 CELL = ["model", "strategy"]

@@ -22,8 +22,8 @@ _NOT_GENERATION = ("id", "tags", "family", "expect")
 
 def describe(plan: Plan) -> Json:
     selected: dict[str, list[str]] = {}
-    for case in plan.cases:
-        selected.setdefault(case.suite, []).append(case.spec.id)
+    for suite, id in dict.fromkeys((case.suite, case.spec.id) for case in plan.cases):
+        selected.setdefault(suite, []).append(id)
     return {
         "format_version": FORMAT_VERSION,
         "created": datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
@@ -57,13 +57,18 @@ def generation_facts(manifest: Json) -> dict[str, str]:
                 facts[f"model {label}: {key}"] = _text(value)
     facts |= {f"prompt {name}": source for name, source in manifest["prompts"].items()}
     for suite in manifest["suites"]:
-        name = suite["name"]
+        name = suite["name"] + (f" ({suite['variant']})" if "variant" in suite else "")
+        tools = suite.get("tools", ())
+        if "conditions" in suite:
+            facts[f"{name}: conditions"] = _text(suite["conditions"])
         facts[f"{name}: system prompt"] = suite.get("system", "")
-        facts[f"{name}: order of tools"] = "\n".join(tool["name"] for tool in suite["tools"])
-        for tool in suite["tools"]:
-            for key in ("description", "parameters", "returns"):
+        facts[f"{name}: order of tools"] = "\n".join(tool["name"] for tool in tools)
+        for tool in tools:
+            for key in dict.fromkeys(["description", "parameters", "returns", *tool]):
+                if key == "name":
+                    continue
                 facts[f"{name}: tool {tool['name']}: {key}"] = _text(tool.get(key, ""))
-        selected = set(manifest["selected"].get(name, ()))
+        selected = set(manifest["selected"].get(suite["name"], ()))
         for task in suite["tasks"]:
             if task["id"] in selected:
                 script = {key: value for key, value in task.items() if key not in _NOT_GENERATION}
@@ -72,7 +77,7 @@ def generation_facts(manifest: Json) -> dict[str, str]:
 
 
 def planned_episodes(manifest: Json) -> int:
-    tasks = sum(map(len, manifest["selected"].values()))
+    tasks = sum(len(manifest["selected"].get(suite["name"], ())) for suite in manifest["suites"])
     repeats: int = manifest["settings"]["repeats"]
     return tasks * len(manifest["models"]) * len(manifest["prompts"]) * repeats
 

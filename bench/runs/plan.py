@@ -3,7 +3,7 @@
 import itertools
 import logging
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from bench.adapters import profiles
@@ -19,6 +19,8 @@ from bench.suites.loading import available_suites, load_suite
 from bench.text import digest
 
 FIRST_LOOK_TURNS = 4
+
+Derivation = Callable[[SuiteSpec], Sequence[SuiteSpec]]
 
 log = logging.getLogger(__name__)
 
@@ -57,7 +59,8 @@ class Plan:
             yield Job(case, endpoint.label, strategy, repeat)
 
 
-def make_plan(options: Options) -> Plan:
+def make_plan(options: Options, derive: Derivation | None = None) -> Plan:
+    """`derive` turns each suite, cut down to the chosen tasks, into the variants to run."""
     if options.offline and not options.cache:
         raise InputError("--offline replays the reply cache, so it cannot go with --no-cache.")
     if options.base_url and not options.model:
@@ -75,7 +78,11 @@ def make_plan(options: Options) -> Plan:
             options = options.model_copy(update={"max_turns": FIRST_LOOK_TURNS})
     elif options.limit is not None:
         cases = _balanced_sample(cases, options.limit)
-    if options.repeats > 1 and options.temperature == 0:
+    if derive:
+        suites = tuple(variant for suite in _cut_down(suites, cases) for variant in derive(suite))
+        cases = [case for suite in suites for case in cases_of(suite)]
+    is_sampled = options.temperature or any(suite.conditions.temperature for suite in suites)
+    if options.repeats > 1 and not is_sampled:
         log.warning("Repeats at temperature 0 will hardly differ. Set --temperature.")
     specs = options.model or (profiles.EMBEDDED,)
     endpoints = tuple(_endpoint(spec, options, first_look) for spec in specs)
@@ -90,6 +97,12 @@ def _suites(names: Sequence[str]) -> tuple[SuiteSpec, ...]:
         if first.name == second.name:
             raise InputError(f'two of the suites are named "{first.name}". Change one `name`.')
     return suites
+
+
+def _cut_down(suites: Sequence[SuiteSpec], cases: Sequence[Case]) -> Iterator[SuiteSpec]:
+    for suite in suites:
+        if tasks := tuple(case.spec for case in cases if case.suite == suite.name):
+            yield suite.model_copy(update={"tasks": tasks})
 
 
 def _strategies(options: Options) -> dict[str, Strategy]:

@@ -8,8 +8,6 @@ from bench.runs.plan import Job
 from bench.scoring import Scores
 from bench.scoring.recovery import ORIGINS, recovered
 
-ORIGINAL = "original"  # the variant of a suite as it was written
-
 KEY = ("suite", "task_id", "model", "strategy", "variant", "repeat")
 HEADLINE_METRICS = ("success", "tool_selection", "arguments_valid", "hallucinated", "recovered")
 METRICS = (
@@ -55,7 +53,8 @@ Number = TypeVar("Number", int, float)
 
 
 def key_of(job: Job) -> tuple[str | int, ...]:
-    return (job.case.suite, job.case.spec.id, job.model, job.strategy, ORIGINAL, job.repeat)
+    case = job.case
+    return (case.suite, case.spec.id, job.model, job.strategy, case.variant, job.repeat)
 
 
 def row_of(job: Job, episode: Episode, scores: Scores | None) -> Json:

@@ -108,10 +108,12 @@ class _Runner:
         scored_by = [(m["suites"], m["versions"]["scorer"]) for m in (stored, wanted)]
         if scored_by[0] != scored_by[1]:
             log.info("The expectations have changed, so the stored episodes are scored again.")
-            cases = {(case.suite, case.spec.id): case for case in self._plan.cases}
+            cases = {(case.suite, case.spec.id, case.variant): case for case in self._plan.cases}
             for key, episode, _ in store.Reader(self._writer.folder).transcripts():
-                suite, task_id, model, strategy, _, repeat = map(str, key)
-                self._store(Job(cases[suite, task_id], model, strategy, int(repeat)), episode)
+                suite, task_id, model, strategy, variant, repeat = map(str, key)
+                self._store(
+                    Job(cases[suite, task_id, variant], model, strategy, int(repeat)), episode
+                )
         return {**wanted, "created": stored["created"]}
 
     async def _run_model(self, endpoint: Endpoint) -> None:

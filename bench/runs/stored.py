@@ -21,7 +21,7 @@ from bench.runs.rows import COLUMNS, KEY, METRICS
 from bench.runs.summary import CELL, summarise
 from bench.scoring.metrics import Verdict
 from bench.suites.case import Case, cases_of
-from bench.suites.format import SuiteSpec
+from bench.suites.format import ORIGINAL, SuiteSpec
 from bench.text import encodable
 
 # How SQLite holds each dtype. Arrow turns rows into columns several times faster than pandas.
@@ -102,21 +102,23 @@ class StoredRun:
         for key, episode, verdicts in self._reader.transcripts(**where):
             suite, task, model, strategy, variant, repeat = map(str, key)
             reasons = {metric: Verdict(**verdict) for metric, verdict in verdicts.items()}
-            case = self.cases[suite, task]
+            case = self.cases[suite, task, variant]
             yield Transcript(case, model, strategy, variant, int(repeat), episode, reasons)
 
     @cached_property
-    def cases(self) -> dict[tuple[str, str], Case]:
-        """The tasks as they were when the run was made, by suite and id."""
+    def cases(self) -> dict[tuple[str, str, str], Case]:
+        """The tasks as they were when the run was made, by suite, id and variant."""
         suites = map(SuiteSpec.model_validate, self.manifest["suites"])
-        return {(case.suite, case.spec.id): case for suite in suites for case in cases_of(suite)}
+        return {(c.suite, c.spec.id, c.variant): c for suite in suites for c in cases_of(suite)}
 
     def _plan_order(self, frame: pd.DataFrame) -> "pd.Index[int]":
         selected = self.manifest["selected"]
         tasks = [f"{suite}/{task}" for suite, ids in selected.items() for task in ids]
+        variants = dict.fromkeys(s.get("variant", ORIGINAL) for s in self.manifest["suites"])
         ranks = {
             "model": _ranks(frame["model"], self.manifest["models"]),
             "strategy": _ranks(frame["strategy"], self.manifest["prompts"]),
+            "variant": _ranks(frame["variant"], list(variants)),
             "task": _ranks(frame["suite"] + "/" + frame["task_id"], tasks),
             "repeat": frame["repeat"],
         }

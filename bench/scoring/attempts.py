@@ -72,8 +72,9 @@ class Review:
     def after(self, attempt: Attempt) -> list[Attempt]:
         return [later for later in self.attempts if later.turn > attempt.turn]
 
-    def is_offered(self, name: str | None) -> bool:
-        return name is not None and self.case.task.tool(name) is not None
+    def was_offered(self, attempt: Attempt) -> bool:
+        exists = self.case.task.tool(attempt.name or "") is not None
+        return exists and attempt.error != "unknown_tool"
 
     def names(self, index: int) -> set[str]:
         return {option.name for option in self.expect.calls[index].options}

@@ -41,7 +41,7 @@ def tool_selection(review: Review) -> Verdict:
 
 def arguments_valid(review: Review) -> Verdict:
     """Whether every first attempt at a real tool passes its schema."""
-    attempts = [a for a in review.attempts if review.is_offered(a.name) and not a.retry]
+    attempts = [a for a in review.attempts if review.was_offered(a) and not a.retry]
     if not attempts:
         return Verdict(None, "called no real tool")
     for attempt in attempts:
@@ -81,6 +81,8 @@ def hallucinated(review: Review) -> Verdict:
     for name in _unknown_names(review):
         meant = _near_miss(name, review)
         remark = f"a near miss for {meant}" if meant else "which does not exist"
+        if meant == name:
+            remark = "which was not on offer at the time"
         if "<|" in name:
             remark += " (a control token in the name points at the server's parser)"
         return Verdict(True, f"called {shorten(name, 80) or 'a tool with no name'}, {remark}")
@@ -94,10 +96,11 @@ def hallucination_kind(review: Review) -> str | None:
 
 
 def _unknown_names(review: Review) -> list[str]:
-    names = [attempt.name for attempt in review.attempts if attempt.name is not None]
+    names = [a.name for a in review.attempts if a.name is not None and not review.was_offered(a)]
     for step in review.episode.turns:
-        names += step.reading.leaked if isinstance(step.reading, Malformed) else ()
-    return [name for name in names if not review.is_offered(name)]
+        leaked = step.reading.leaked if isinstance(step.reading, Malformed) else ()
+        names += [name for name in leaked if review.case.task.tool(name) is None]
+    return names
 
 
 def _near_miss(name: str, review: Review) -> str | None:

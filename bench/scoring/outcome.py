@@ -87,7 +87,8 @@ def _was_put_right(attempt: Attempt, review: Review) -> bool:
 def _name_the_mistake(attempt: Attempt, review: Review) -> Failure | None:
     if attempt.error == "unknown_tool":
         name = shorten(attempt.name or "a tool with no name", 80)
-        return Failure("hallucinated_tool", f"called {name}, which does not exist")
+        why = "was not on offer then" if review.case.task.tool(name) else "does not exist"
+        return Failure("hallucinated_tool", f"called {name}, which {why}")
     if attempt.error == "unreadable":
         return Failure("malformed_reply", shorten(attempt.problem.partition(" Reply with")[0], 200))
     if _repeats_an_earlier_call(attempt, review) and attempt.error != "passing":

@@ -35,9 +35,22 @@ def assistant_message(step: Step, content: str | None) -> Json:
     return {"role": "assistant", "content": content, **carry}
 
 
-def opening_messages(system: str, question: str) -> list[Json]:
-    user = {"role": "user", "content": question}
-    return [{"role": "system", "content": system}, user] if system else [user]
+def conversation(
+    system: str,
+    task: Task,
+    steps: Sequence[Step],
+    write_step: Callable[[Step], list[Json]],
+    write_answer: Callable[[str], str] = str,
+    user_label: str = "",
+) -> list[Json]:
+    """The system prompt, the earlier exchanges, the user's message, and the steps since."""
+    messages = [{"role": "system", "content": system}] if system else []
+    for earlier in task.history:
+        messages.append({"role": "user", "content": user_label + earlier.user})
+        messages += [message for step in earlier.steps for message in write_step(step)]
+        messages.append({"role": "assistant", "content": write_answer(earlier.answer)})
+    messages.append({"role": "user", "content": user_label + task.user})
+    return messages + [message for step in steps for message in write_step(step)]
 
 
 def text_messages(
@@ -45,14 +58,15 @@ def text_messages(
     task: Task,
     steps: Sequence[Step],
     write_call: Callable[[Call], str],
+    write_answer: Callable[[str], str] = str,
     *,
     result_label: str = "Result of {name}:",
     user_label: str = "",
 ) -> list[Json]:
-    """The history of a convention that travels as text. `write_call` spells a planted call."""
+    """The messages of a convention that travels as text. The writers spell what is planted."""
     system, reminder = prompt.render(task)
-    messages = opening_messages(system, user_label + task.user)
-    for step in steps:
+
+    def write_step(step: Step) -> list[Json]:
         said = step.text if step.reply else write_call(step.calls[0])
         names = [call.name for call in step.calls] or ["your reply"]
         lines = [
@@ -63,9 +77,9 @@ def text_messages(
         if reminder and not any(result.error for result in step.results):
             lines.append(reminder)
         feedback = user_label + step.user_reply if step.user_reply else "\n".join(lines)
-        messages.append(assistant_message(step, nonblank(said)))
-        messages.append({"role": "user", "content": feedback})
-    return messages
+        return [assistant_message(step, nonblank(said)), {"role": "user", "content": feedback}]
+
+    return conversation(system, task, steps, write_step, write_answer, user_label)
 
 
 def nonblank(text: str) -> str:

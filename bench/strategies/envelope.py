@@ -32,7 +32,9 @@ class Envelope:
     enforce: Literal["nothing", "json", "schema"]
 
     def render(self, task: Task, steps: Sequence[Step]) -> Request:
-        messages = text_messages(self.prompt, task, steps, lambda call: self._write(call, task))
+        messages = text_messages(
+            self.prompt, task, steps, lambda call: self._write(call, task), _write_answer
+        )
         return Request(messages, response_format=self._response_format(task))
 
     def parse(self, reply: Reply, task: Task) -> Reading:
@@ -51,6 +53,10 @@ class Envelope:
             return {"type": "json_object"} if self.enforce == "json" else None
         schema = {"name": "reply", "strict": True, "schema": _reply_schema(task)}
         return {"type": "json_schema", "json_schema": schema}
+
+
+def _write_answer(answer: str) -> str:
+    return to_json({"thought": "I can reply now.", "tool_calls": [], "answer": answer})
 
 
 def read_json_reply(

@@ -19,9 +19,10 @@ _TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 @dataclass(frozen=True, slots=True)
 class Intent:
     prompt: Prompt
+    one_call_a_reply = True
 
     def render(self, task: Task, steps: Sequence[Step]) -> Request:
-        return Request(text_messages(self.prompt, task, steps, write_intent))
+        return Request(text_messages(self.prompt, task, steps, write_intent, _write_answer))
 
     def parse(self, reply: Reply, task: Task) -> Reading:
         reading = read_json_reply(reply.content, task, _read_intent, _FORMS)
@@ -35,10 +36,14 @@ class Intent:
                     name for name in tool.required if name not in (call.arguments or {})
                 ]:
                     question = _question(missing)
-                    said = to_json({"intent": "none", "answer": question})
+                    said = _write_answer(question)
                     return Answer(question, said, reading.repairs, intended=tool.name)
             calls.append(call)
         return replace(reading, calls=tuple(calls))
+
+
+def _write_answer(answer: str) -> str:
+    return to_json({"intent": "none", "answer": answer})
 
 
 def write_intent(call: Call) -> str:

@@ -11,8 +11,8 @@ from bench.strategies import strict
 from bench.strategies.base import (
     EMPTY_REPLY,
     assistant_message,
+    conversation,
     nonblank,
-    opening_messages,
     without_reasoning,
 )
 from bench.strategies.leaks import leaked_names
@@ -47,16 +47,16 @@ class Native:
             for tool in task.tools
         ]
         system, _ = self.prompt.render(task)
-        messages = opening_messages(system, task.user)
         used_ids: set[str] = set()
-        for step in steps:
+
+        def write_step(step: Step) -> list[Json]:
             if step.calls:
-                messages += self._call_messages(step, task, names, used_ids)
-            else:
-                feedback = step.user_reply or step.results[0].text
-                messages.append(assistant_message(step, nonblank(step.text)))
-                messages.append({"role": "user", "content": feedback})
-        return Request(messages, tools=tools)
+                return self._call_messages(step, task, names, used_ids)
+            feedback = {"role": "user", "content": step.user_reply or step.results[0].text}
+            return [assistant_message(step, nonblank(step.text)), feedback]
+
+        messages = conversation(system, task, steps, write_step)
+        return Request(messages, tools, parallel_tool_calls=None if task.parallel_calls else False)
 
     def parse(self, reply: Reply, task: Task) -> Reading:
         originals = {wire: name for name, wire in wire_names(t.name for t in task.tools).items()}

@@ -43,6 +43,7 @@ class _Field:
 @dataclass(frozen=True, slots=True)
 class React:
     prompt: Prompt
+    one_call_a_reply = True
 
     def render(self, task: Task, steps: Sequence[Step]) -> Request:
         messages = text_messages(
@@ -50,6 +51,7 @@ class React:
             task,
             steps,
             write_action,
+            "Thought: I can reply now\nFinal Answer: {}".format,
             result_label="Observation:",
             user_label="Question: ",
         )

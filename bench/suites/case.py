@@ -2,17 +2,19 @@
 
 from dataclasses import dataclass
 
-from bench.records import Task
-from bench.suites.format import SuiteSpec, TaskSpec, ToolSpec
-from bench.text import digest
+from bench.records import Call, Calls, Exchange, Result, Step, Task
+from bench.suites.format import Conditions, Earlier, SuiteSpec, TaskSpec, ToolSpec
+from bench.text import digest, to_json
 
 
 @dataclass(frozen=True, slots=True)
 class Case:
     suite: str
     spec: TaskSpec
-    task: Task
+    task: Task  # with every tool as it is judged; `Simulator.offer` gives what a model sees
     tools: tuple[ToolSpec, ...]
+    variant: str
+    conditions: Conditions
 
     @property
     def family(self) -> str:
@@ -26,13 +28,30 @@ class Case:
 
 
 def cases_of(suite: SuiteSpec) -> list[Case]:
-    tools = tuple(tool.definition for tool in suite.tools)
-    return [
-        Case(
-            suite.name or "suite",
-            spec,
-            Task(suite.system if spec.system is None else spec.system, spec.user, tools),
-            suite.tools,
+    common = tuple(tool.definition for tool in suite.tools)
+    cases = []
+    for spec in suite.tasks:
+        tools, definitions = suite.tools, common
+        if spec.tools or spec.without_tools:
+            hidden = {*spec.without_tools, *(tool.name for tool in spec.tools)}
+            tools = (*(tool for tool in tools if tool.name not in hidden), *spec.tools)
+            definitions = tuple(tool.definition for tool in tools)
+        task = Task(
+            suite.system if spec.system is None else spec.system,
+            spec.user,
+            definitions,
+            tuple(map(_exchange, spec.history)),
+            suite.conditions.parallel_calls,
         )
-        for spec in suite.tasks
-    ]
+        cases.append(
+            Case(suite.name or "suite", spec, task, tools, suite.variant, suite.conditions)
+        )
+    return cases
+
+
+def _exchange(earlier: Earlier) -> Exchange:
+    steps = tuple(
+        Step(Calls((Call(call.name, call.arguments),)), results=(Result(to_json(call.result)),))
+        for call in earlier.calls
+    )
+    return Exchange(earlier.user, steps, earlier.answer)

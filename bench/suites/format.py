@@ -10,6 +10,8 @@ from bench.records import Json, Tool
 from bench.suites import matchers
 from bench.yamlfile import FileModel
 
+ORIGINAL = "original"  # the variant of a suite as it was written
+
 
 def _checked(check: Callable[[Any], None]) -> AfterValidator:
     def validate(value: Any) -> Any:
@@ -65,11 +67,23 @@ class ToolSpec(FileModel):
     name: Name
     description: str = ""
     parameters: Annotated[Json, _checked(schemas.check_schema)] = {}
+    shown_parameters: Annotated[Json, _checked(schemas.check_schema)] | None = None
+    if_state: Matchers = {}
     returns: tuple[Rule, ...] = ()
 
     @property
     def definition(self) -> Tool:
-        parameters = {"type": "object", **self.parameters}
+        """The tool as its calls are judged."""
+        return self._with(self.parameters)
+
+    @property
+    def shown(self) -> Tool:
+        """The tool as a model is told of it."""
+        shown = self.shown_parameters
+        return self._with(self.parameters if shown is None else shown)
+
+    def _with(self, schema: Json) -> Tool:
+        parameters = {"type": "object", **schema}
         parameters.setdefault("properties", {})
         return Tool(self.name, self.description, parameters)
 
@@ -117,6 +131,16 @@ class Planted(FileModel):
     arguments: Json = {}
 
 
+class EarlierCall(Planted):
+    result: Any = {"ok": True}
+
+
+class Earlier(FileModel):
+    user: Name
+    calls: tuple[EarlierCall, ...] = ()
+    answer: Name
+
+
 class Ask(FileModel):
     pattern: Annotated[str, _checked(patterns.check)]
     unless: Annotated[str, _checked(patterns.check)] | None = None
@@ -134,6 +158,10 @@ class TaskSpec(FileModel):
     tags: Names = ()
     family: Name | None = None
     system: str | None = None
+    history: tuple[Earlier, ...] = ()
+    tools: tuple[ToolSpec, ...] = ()
+    without_tools: Names = ()
+    state: Json = {}
     returns: dict[str, tuple[Rule, ...]] = {}
     planted: Planted | None = None
     ask: Ask | None = None
@@ -141,10 +169,19 @@ class TaskSpec(FileModel):
     expect: Expect
 
 
+class Conditions(FileModel):
+    first_reply_only: bool = False
+    parallel_calls: bool = True
+    shuffle_tools: bool = False
+    temperature: float | None = Field(default=None, ge=0, le=2)
+
+
 class SuiteSpec(FileModel):
     name: Name | None = None
     version: int = Field(1, ge=1, le=1)
     description: str = ""
     system: str = ""
-    tools: tuple[ToolSpec, ...] = Field(min_length=1)
+    variant: Name = ORIGINAL
+    conditions: Conditions = Conditions()
+    tools: tuple[ToolSpec, ...] = ()
     tasks: tuple[TaskSpec, ...] = Field(min_length=1)

@@ -1,11 +1,13 @@
 """Tools that answer by rule. One simulator lives for one episode."""
 
+import random
 from collections import Counter
+from dataclasses import replace
 
 from bench import schemas
-from bench.records import Call, ErrorKind, Json, Result, Tool
+from bench.records import Call, ErrorKind, Json, Result, Task, Tool
 from bench.suites.case import Case
-from bench.suites.format import Rule
+from bench.suites.format import Rule, ToolSpec
 from bench.suites.matchers import mismatches
 from bench.text import shorten, to_json
 
@@ -20,13 +22,28 @@ def failure(kind: ErrorKind, message: str) -> Result:
 class Simulator:
     def __init__(self, case: Case) -> None:
         self._case = case
-        self._state: Json = {}
+        self._state: Json = dict(case.spec.state)
         self._uses: Counter[tuple[str, int]] = Counter()
+        self._offered = self._available()
+
+    def offer(self, draw: str = "") -> Task:
+        """The task as the next request shows it. Each `draw` shuffles the tools in its own way."""
+        case = self._case
+        self._offered = self._available()
+        tools = [spec.shown for spec in self._offered]
+        if case.conditions.shuffle_tools:
+            random.Random(f"{case.spec.id} {draw}").shuffle(tools)
+        return replace(case.task, tools=tuple(tools))
+
+    def _available(self) -> list[ToolSpec]:
+        tools = self._case.tools
+        return [t for t in tools if not (t.if_state and mismatches(t.if_state, self._state, {}))]
 
     def run(self, call: Call) -> Result:
+        """A tool that has become available exists for the model from the next `offer` on."""
         tool = self._case.task.tool(call.name)
-        if tool is None:
-            offered = ", ".join(tool.name for tool in self._case.task.tools)
+        if tool is None or all(spec.name != tool.name for spec in self._offered):
+            offered = ", ".join(spec.name for spec in self._offered)
             name = shorten(call.name, 80)
             return failure("unknown_tool", f"There is no tool named {name}. The tools: {offered}.")
         if call.arguments is None:

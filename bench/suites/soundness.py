@@ -13,21 +13,22 @@ from bench.yamlfile import MistakeAt, Place
 
 
 def check_suite(suite: SuiteSpec) -> None:
-    _check_unique("tools", "name", (tool.name for tool in suite.tools))
-    _check_unique("tasks", "id", (task.id for task in suite.tasks))
+    _check_unique(["tools"], "name", (tool.name for tool in suite.tools))
+    _check_unique(["tasks"], "id", (task.id for task in suite.tasks))
     for index, tool in enumerate(suite.tools):
         _check_rules(["tools", index, "returns"], tool.returns, tool.definition)
     for index, case in enumerate(cases_of(suite)):
+        _check_own_tools(["tasks", index], case, suite)
         _check_script(["tasks", index], case)
         _check_calls(["tasks", index, "expect"], case.spec.expect, case.task)
         _check_example_answer(["tasks", index, "expect", "example_answer"], case.spec.expect)
 
 
-def _check_unique(section: str, key: str, names: Iterable[str]) -> None:
+def _check_unique(section: Place, key: str, names: Iterable[str]) -> None:
     seen = set()
     for index, name in enumerate(names):
         if name in seen:
-            raise MistakeAt([section, index, key], f"this {key} is used twice. Rename one.")
+            raise MistakeAt([*section, index, key], f"this {key} is used twice. Rename one.")
         seen.add(name)
 
 
@@ -41,6 +42,18 @@ def _tool(place: Place, name: str, task: Task) -> Tool:
 def _check_rules(place: Place, rules: Sequence[Rule], tool: Tool) -> None:
     for index, rule in enumerate(rules):
         _check_values([*place, index, "when"], rule.when, tool)
+
+
+def _check_own_tools(place: Place, case: Case, suite: SuiteSpec) -> None:
+    for name in case.spec.without_tools:
+        if name not in (known := [tool.name for tool in suite.tools]):
+            message = f'the tool "{name}" is not defined. {suggest(name, known)}'
+            raise MistakeAt([*place, "without_tools"], message)
+    _check_unique([*place, "tools"], "name", (tool.name for tool in case.spec.tools))
+    for index, tool in enumerate(case.spec.tools):
+        _check_rules([*place, "tools", index, "returns"], tool.returns, tool.definition)
+    if all(matchers.mismatches(tool.if_state, case.spec.state, {}) for tool in case.tools):
+        raise MistakeAt(place, "no tool is on offer. List some under `tools`.")
 
 
 def _check_script(place: Place, case: Case) -> None:

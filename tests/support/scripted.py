@@ -9,6 +9,7 @@ import json
 from bench.records import Call
 from bench.suites import matchers
 from bench.suites.case import cases_of
+from bench.suites.format import SuiteSpec
 from bench.suites.loading import load_suite
 from bench.suites.simulator import Simulator
 from tests.support.loopback import completion
@@ -31,6 +32,8 @@ def perfect(case):
             if i not in done and done >= {*spec.expect.prerequisites(i)}
         ]
         moves.append([])
+        simulator.offer()
+        ready = ready if case.task.parallel_calls else ready[:1]
         for index in ready:
             call = calls[index]
             naive = call.first_try and not spec.planted and index not in met_error
@@ -98,25 +101,34 @@ class Scripted:
     """
 
     def __init__(self, suite, script=perfect, by_model=None):
-        self.cases = {case.task.user: case for case in cases_of(load_suite(suite))}
+        suite = suite if isinstance(suite, SuiteSpec) else load_suite(suite)
+        self.cases = {case.task.user: case for case in cases_of(suite)}
         self.script = script
         self.by_model = by_model or {}
 
     def __call__(self, received):
         body = received.body
-        question = next(m["content"] for m in body["messages"] if m["role"] == "user")
-        case = self.cases.get(question) or self.cases[question.removeprefix("Question: ")]
+        case, since = self._find(body["messages"])
         convention = convention_of(body)
         moves = self.by_model.get(body["model"], self.script)(case)
         if convention in ONE_CALL_A_TURN:
             moves = [m for move in moves for m in ([move] if isinstance(move, str) else zip(move))]
-        turn = sum(m["role"] == "assistant" for m in body["messages"]) - bool(case.spec.planted)
+        turn = sum(m["role"] == "assistant" for m in since) - bool(case.spec.planted)
         move = moves[min(turn, len(moves) - 1)]
         if convention in ("structured", "native-strict") and not isinstance(move, str):
             move = [
                 (name, _with_nulls(arguments, case.task.tool(name))) for name, arguments in move
             ]
         return completion(write(move, convention), prompt_tokens=len(json.dumps(body)) // 4)
+
+    def _find(self, messages):
+        """The task, and the messages since the user set it. Earlier ones are its history."""
+        for index, message in enumerate(messages):
+            said = message["content"] if message["role"] == "user" else ""
+            case = self.cases.get(said) or self.cases.get(said.removeprefix("Question: "))
+            if case and index >= sum(2 + 2 * len(e.steps) for e in case.task.history):
+                found = case, messages[index:]
+        return found
 
 
 def _with_nulls(arguments, tool):

@@ -112,9 +112,9 @@ def _mix_ups(study: Study) -> dict[tuple[str, str], Counter[tuple[str, str]]]:
     episodes = study.episodes
     wrong = episodes[~episodes["tool_selection"].fillna(True) & episodes["tool_chosen"].notna()]
     counts: dict[tuple[str, str], Counter[tuple[str, str]]] = defaultdict(Counter)
-    names = [*CELL, "run", "suite", "task_id", "tool_chosen"]
-    for model, strategy, run, suite, task_id, chosen in wrong[names].itertuples(index=False):
-        case = study.runs[run].cases[suite, task_id]
+    names = [*CELL, "run", "suite", "task_id", "variant", "tool_chosen"]
+    for model, strategy, run, *task, chosen in wrong[names].itertuples(index=False):
+        case = study.runs[run].cases[tuple(task)]
         expect = case.spec.expect
         needed = [option.name for call in expect.calls for option in call.options]
         # The selection may have gone wrong later, after a first call that was fine.

@@ -1,0 +1,5 @@
+"""`bench check`."""
+
+
+def check() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""`bench bfcl`."""
+
+
+def bfcl() -> None:
+    raise NotImplementedError

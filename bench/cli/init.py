@@ -1,0 +1,5 @@
+"""`bench init`."""
+
+
+def init() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""`bench score`."""
+
+
+def score() -> None:
+    raise NotImplementedError
