@@ -12,8 +12,8 @@ tools:
     parameters:
       type: object
       properties:
-        city: {type: string}
-        unit: &unit {type: string, enum: [celsius, fahrenheit], default: celsius}
+        city: &city {type: string, description: City name}
+        unit: &unit {type: string, enum: [celsius, fahrenheit], default: celsius, description: Temperature unit}
       required: [city]
     returns:
       - {when: {unit: fahrenheit}, result: {temp_f: 59, sky: cloudy}}
@@ -23,7 +23,7 @@ tools:
     parameters:
       type: object
       properties:
-        city: {type: string}
+        city: *city
         days: {type: integer, minimum: 1, maximum: 7, description: Days to cover. Day 1 is today.}
         unit: *unit
       required: [city, days]
@@ -35,7 +35,7 @@ tools:
     parameters:
       type: object
       properties:
-        city: {type: string}
+        city: *city
         date: {type: string, format: date, description: YYYY-MM-DD}
         unit: *unit
       required: [city, date]
@@ -47,8 +47,8 @@ tools:
     parameters:
       type: object
       properties:
-        city: {type: string}
-        pollutant: {type: string, enum: [pm25, pm10, o3, no2]}
+        city: *city
+        pollutant: {type: string, enum: [pm25, pm10, o3, no2], description: Leave out for the AQI}
       required: [city]
     returns:
       - result: {aqi: 40, level: good}
@@ -57,7 +57,7 @@ tools:
     parameters:
       type: object
       properties:
-        query: {type: string}
+        query: {type: string, description: The place to find}
       required: [query]
     returns:
       - result: {matches: []}
@@ -66,8 +66,8 @@ tools:
     parameters:
       type: object
       properties:
-        city: {type: string}
-        condition: {type: string, enum: [rain, snow, wind, heat, frost]}
+        city: *city
+        condition: {type: string, enum: [rain, snow, wind, heat, frost], description: What to warn of}
         threshold: {type: number, description: 'Celsius for heat and frost, km/h for wind, mm for rain and snow'}
         until: {type: string, format: date, description: 'Last day, YYYY-MM-DD'}
       required: [city, condition]
