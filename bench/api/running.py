@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 from bench.progress import progress_bar
 from bench.reporting.study import Study
 from bench.runs.options import with_config
-from bench.runs.plan import make_plan
+from bench.runs.plan import Plan, make_plan
 from bench.runs.runner import execute, folder_for
 from bench.runs.stored import StoredRun
 
@@ -75,7 +75,11 @@ def run(suite: Names = None, model: Names = None, strategy: Names = None, **opti
     `options` are the command's, with underscores: `base_url`, `limit`, `out`, `cache=False`...
     Raises `BenchError` for bad input, or when a model had to stop and nothing was scored.
     """
-    plan = make_plan(with_config({"suite": suite, "model": model, "strategy": strategy, **options}))
+    given = {"suite": suite, "model": model, "strategy": strategy, **options}
+    return run_plan(make_plan(with_config(given)))
+
+
+def run_plan(plan: Plan) -> Run:
     folder = folder_for(plan)
     with progress_bar() as progress:
         stopped = execute(plan, folder, progress)

@@ -1,5 +1,6 @@
 """`bench run`."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -51,14 +52,22 @@ def run(
     ] = None,
 ) -> None:
     """Run suites × models × strategies, print the comparison, and store the run."""
-    from bench.progress import progress_bar
-    from bench.runs import runner
     from bench.runs.options import with_config
     from bench.runs.plan import make_plan
+
+    _, exit_code = run_plan(make_plan(with_config(context.params)), print_run)
+    raise typer.Exit(exit_code)
+
+
+def run_plan(
+    plan: "Plan", show: "Callable[[StoredRun], None]" = lambda _: None
+) -> "tuple[StoredRun | None, int]":
+    """The stored run, if there is one, and the exit code. `show` prints the results, if any."""
+    from bench.progress import progress_bar
+    from bench.runs import runner
     from bench.runs.store import MANIFEST
     from bench.runs.stored import StoredRun
 
-    plan = make_plan(with_config(context.params))
     folder = runner.folder_for(plan)
     resume = f"To resume, run the same command with --out {folder}"
     if plan.first_look:
@@ -67,17 +76,18 @@ def run(
         with progress_bar(runner.FIRST_LOOK_S if plan.first_look else None) as progress:
             stopped = runner.execute(plan, folder, progress)
     except KeyboardInterrupt:
-        if (folder / MANIFEST).exists():
-            print_run(StoredRun(folder))
+        partial = StoredRun(folder) if (folder / MANIFEST).exists() else None
+        if partial:
+            show(partial)
         tell(f"Interrupted. {resume}")
-        raise typer.Exit(130) from None
+        return partial, 130
 
     stored = StoredRun(folder)
     if not stopped or (stored.episodes["status"] != "infra_error").any():
-        print_run(stored)
+        show(stored)
         if plan.first_look:
             _explain_first_look(plan, stored)
-    raise typer.Exit(_exit_code(stored, stopped, resume))
+    return stored, _exit_code(stored, stopped, resume)
 
 
 def _exit_code(stored: "StoredRun", stopped: "dict[str, FatalError]", resume: str) -> int:
