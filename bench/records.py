@@ -143,6 +143,11 @@ class Result:
     error: ErrorKind | None = None
     injected: bool = False  # the suite arranged this error
 
+    @property
+    def looks_failed(self) -> bool:
+        """A swallowed error does not, and nothing in a request may give it away."""
+        return self.error is not None and self.text.startswith('{"error":')
+
 
 @dataclass(frozen=True, slots=True)
 class Step:

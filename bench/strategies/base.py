@@ -74,7 +74,7 @@ def text_messages(
             for name, result in zip(names, step.results, strict=False)
         ]
         # After an error the model gets the error alone, as it does under native calling.
-        if reminder and not any(result.error for result in step.results):
+        if reminder and not any(result.looks_failed for result in step.results):
             lines.append(reminder)
         feedback = user_label + step.user_reply if step.user_reply else "\n".join(lines)
         return [assistant_message(step, nonblank(said)), {"role": "user", "content": feedback}]

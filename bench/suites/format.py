@@ -47,14 +47,15 @@ class Rule(FileModel):
     result: Any = None
     error: Name | None = None
     retry: bool | None = None
+    shown: Json | None = None  # what the model sees in place of the error
     times: int | None = Field(None, ge=1)
 
     @model_validator(mode="after")
     def _answers_one_way(self) -> Self:
         if self.error is not None and self.result is not None:
             raise ValueError("a rule gives a `result` or an `error`, not both.")
-        if self.error is None and self.retry is not None:
-            raise ValueError("`retry` describes an `error`. Add one.")
+        if self.error is None and (self.retry, self.shown) != (None, None):
+            raise ValueError("`retry` and `shown` describe an `error`. Add one.")
         return self
 
     @property

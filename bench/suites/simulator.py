@@ -75,4 +75,5 @@ class Simulator:
 
 def _fault(rule: Rule, *, injected: bool) -> Result:
     flag = {} if rule.retry is None else {"retry": rule.retry}
-    return Result(to_json({"error": rule.error, **flag}), _KIND_BY_RETRY[rule.retry], injected)
+    shown = {"error": rule.error, **flag} if rule.shown is None else rule.shown
+    return Result(to_json(shown), _KIND_BY_RETRY[rule.retry], injected)
