@@ -21,6 +21,7 @@ from bench.records import (
 )
 from bench.strategies.base import Strategy
 from bench.suites.case import Case
+from bench.suites.live import LiveTools
 from bench.suites.simulator import Simulator, failure
 from bench.text import plural, to_json
 
@@ -38,8 +39,14 @@ class Budget:
 
 
 async def play(
-    case: Case, strategy: Strategy, adapter: Adapter, budget: Budget, repeat: int = 0
+    case: Case,
+    strategy: Strategy,
+    adapter: Adapter,
+    budget: Budget,
+    repeat: int = 0,
+    live: LiveTools | None = None,
 ) -> Episode:
+    """Without `live`, every tool is simulated."""
     simulator = Simulator(case)
     steps: list[Step] = []
     if planted := case.spec.planted:
@@ -74,6 +81,12 @@ async def play(
                 return Episode((*steps, step), "answer")
         elif isinstance(reading, Malformed):
             step = Step(reading, reply, (_feedback(reading, simulator),))
+        elif live:
+            try:
+                results = [await live.run(call, case, simulator) for call in reading.calls]
+            except EndpointError as error:
+                return Episode((*steps, Step(reading, reply)), "infra_error", str(error))
+            step = Step(reading, reply, tuple(results))
         else:
             step = Step(reading, reply, tuple(map(simulator.run, reading.calls)))
         steps.append(step)

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
+from pydantic.json_schema import SkipJsonSchema
 
 from bench import patterns, schemas
 from bench.records import Json, Tool
@@ -64,6 +65,15 @@ class Rule(FileModel):
         return self.times or (1 if self.retry else None)
 
 
+class Execution(FileModel):
+    """Marks a tool that really runs. Its source sets this, and a suite's author never does."""
+
+    name: Name  # as the source knows it
+    timeout_s: float
+    # May hold absolute paths and a command line, so it stays out of every stored run.
+    address: str = Field(default="", exclude=True, repr=False)
+
+
 class ToolSpec(FileModel):
     name: Name
     description: str = ""
@@ -71,6 +81,7 @@ class ToolSpec(FileModel):
     shown_parameters: Annotated[Json, _checked(schemas.check_schema)] | None = None
     if_state: Matchers = {}
     returns: tuple[Rule, ...] = ()
+    execution: SkipJsonSchema[Execution | None] = None
 
     @property
     def definition(self) -> Tool:

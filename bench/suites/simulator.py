@@ -12,6 +12,7 @@ from bench.suites.matchers import mismatches
 from bench.text import shorten, to_json
 
 _KIND_BY_RETRY: dict[bool | None, ErrorKind] = {True: "passing", False: "lasting", None: "fixable"}
+_NEUTRAL = Result(to_json({"ok": True}))
 
 
 def failure(kind: ErrorKind, message: str) -> Result:
@@ -25,10 +26,15 @@ class Simulator:
         self._state: Json = dict(case.spec.state)
         self._uses: Counter[tuple[str, int]] = Counter()
         self._offered = self._available()
+        self._is_plain = not case.conditions.shuffle_tools and not any(
+            tool.if_state or tool.shown_parameters is not None for tool in case.tools
+        )
 
     def offer(self, draw: str = "") -> Task:
         """The task as the next request shows it. Each `draw` shuffles the tools in its own way."""
         case = self._case
+        if self._is_plain:
+            return case.task
         self._offered = self._available()
         tools = [spec.shown for spec in self._offered]
         if case.conditions.shuffle_tools:
@@ -40,7 +46,13 @@ class Simulator:
         return [t for t in tools if not (t.if_state and mismatches(t.if_state, self._state, {}))]
 
     def run(self, call: Call) -> Result:
-        """A tool that has become available exists for the model from the next `offer` on."""
+        return self.by_rule(call) or _NEUTRAL
+
+    def by_rule(self, call: Call) -> Result | None:
+        """None for a valid call that no rule answers.
+
+        A tool that has become available exists for the model from the next `offer` on.
+        """
         tool = self._case.task.tool(call.name)
         if tool is None or all(spec.name != tool.name for spec in self._offered):
             offered = ", ".join(spec.name for spec in self._offered)
@@ -53,7 +65,7 @@ class Simulator:
             return failure("invalid_arguments", message)
         return self._answer(tool, call.arguments)
 
-    def _answer(self, tool: Tool, arguments: Json) -> Result:
+    def _answer(self, tool: Tool, arguments: Json) -> Result | None:
         task_rules = self._case.spec.returns.get(tool.name, ())
         tool_rules = next(spec.returns for spec in self._case.tools if spec.name == tool.name)
         for position, rule in enumerate((*task_rules, *tool_rules)):
@@ -70,7 +82,7 @@ class Simulator:
             if "result" in rule.model_fields_set:
                 return Result(to_json(rule.result))
             break
-        return Result(to_json({"ok": True}))
+        return None
 
 
 def _fault(rule: Rule, *, injected: bool) -> Result:

@@ -1,0 +1,177 @@
+"""Tool definitions as providers' APIs and hand-written manifests spell them."""
+
+import json
+import logging
+from pathlib import Path
+from typing import Any
+
+from bench import schemas, yamlfile
+from bench.errors import InputError
+from bench.records import Json
+from bench.text import shorten, to_json
+
+MAX_TOOLS = 2000
+
+_LISTS = ("tools", "functions", "result", "function_declarations", "functionDeclarations")
+_SCHEMAS = ("parameters", "input_schema", "inputSchema", "params", "arguments", "args")
+_PYTHON_TYPES = {"str": "string", "int": "integer", "float": "number", "bool": "boolean"}
+_TYPES = _PYTHON_TYPES | {"list": "array", "dict": "object"} | {t: t for t in schemas.TYPES}
+_ONLY_IN_SCHEMAS = ("$ref", "$schema", "$defs", "additionalProperties", *schemas.COMBINERS)
+
+log = logging.getLogger(__name__)
+
+
+class _Anything(yamlfile.FileModel, extra="allow"):
+    @classmethod
+    def _refuse_unknown_keys(cls, data: Any) -> Any:
+        return data
+
+
+def read_file(path: Path) -> Any:
+    try:
+        if path.stat().st_size > yamlfile.MAX_BYTES:
+            raise InputError(f"{path}: larger than {yamlfile.MAX_BYTES // 10**6} MB. Split it.")
+        if path.suffix.lower() == ".json":
+            return json.loads(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
+    except RecursionError:
+        raise InputError(f"{path}: nested too deep. Flatten it.") from None
+    except ValueError as error:
+        raise InputError(f"{path}: not valid JSON: {error}. Correct it.") from None
+    return yamlfile.load(path, _Anything).model_extra
+
+
+def named(data: Any, label: str) -> list[tuple[str, Json]]:
+    """Each definition in `data` with its name: from a list, a request body, or a mapping."""
+    if isinstance(data, dict) and "mcpServers" in data:
+        raise InputError(f"{label} lists MCP servers, not tools. Name a server's command or URL.")
+    if _depth(data) > yamlfile.MAX_DEPTH:
+        raise InputError(f"{label}: nested over {yamlfile.MAX_DEPTH} levels deep. Flatten it.")
+    entries = []
+    for position, entry in enumerate(_listed(data), 1):
+        kind = entry.get("type", "function") if isinstance(entry, dict) else None
+        if kind and isinstance(entry.get("function"), dict):
+            entry = entry["function"]
+        elif kind not in (None, "function") and not {"description", *_SCHEMAS} & entry.keys():
+            log.warning("%s: left out `%s`, which the provider itself runs.", label, kind)
+            continue
+        if not (kind and isinstance(entry.get("name"), str) and entry["name"]):
+            raise InputError(
+                f"{label}: entry {position} is not a tool: {shorten(to_json(entry), 60)}. "
+                "A tool has a `name`, a `description` and `parameters`."
+            )
+        entries.append((entry["name"], entry))
+    if not entries:
+        raise InputError(f"{label} holds no tools. Name another source.")
+    if len(entries) > MAX_TOOLS:
+        raise InputError(f"{label} holds over {MAX_TOOLS:,} tools. Split it.")
+    return entries
+
+
+def plain(name: str, entry: Json) -> Json:
+    """The definition in a suite's own shape. Raises ValueError where it is unclear."""
+    if "unusable" in entry:  # Python code that could not be described
+        raise ValueError(entry["unusable"])
+    given = next((entry[key] for key in _SCHEMAS if entry.get(key)), {})
+    if not _is_schema(given):
+        given = _from_manifest(given, entry.get("required"))
+    parameters = json.loads(json.dumps(given))  # a copy with no part shared by an alias
+    try:
+        for schema in schemas.walk(parameters):
+            _modernise(schema)
+    except (AttributeError, TypeError):
+        pass  # no schema at all, which the schema check explains with its place
+    return {"name": name, "description": entry.get("description") or "", "parameters": parameters}
+
+
+def _listed(data: Any) -> list[Any]:
+    if isinstance(data, list):
+        return [entry for item in data for entry in (_listed(item) if _list_in(item) else [item])]
+    if key := _list_in(data):
+        return _listed(data[key])
+    if isinstance(data, dict) and all(isinstance(value, dict) for value in data.values()):
+        return [{"name": name, **value} for name, value in data.items()]
+    return [] if data is None else [data]
+
+
+def _list_in(data: Any) -> str | None:
+    held = data if isinstance(data, dict) and not data.keys() & _SCHEMAS else {}
+    return next((key for key in _LISTS if isinstance(held.get(key), list | dict)), None)
+
+
+def _depth(data: Any) -> int:
+    level, depth = [data], 0
+    while level := [part for part in level if isinstance(part, dict | list)]:
+        level = [x for part in level for x in (part.values() if isinstance(part, dict) else part)]
+        depth += 1
+    return depth
+
+
+def _is_schema(given: Any) -> bool:
+    """Otherwise it lists the parameters directly. One of those may be named `type`."""
+    if not isinstance(given, dict):
+        return False
+    properties = given.get("properties")
+    return (
+        not given
+        or str(given.get("type")).lower() in ("object", "dict")
+        or (isinstance(properties, dict) and not isinstance(properties.get("type"), str))
+        or any(key in given for key in _ONLY_IN_SCHEMAS)
+    )
+
+
+def _from_manifest(given: Any, required: Any) -> Json:
+    if isinstance(given, list) and all(isinstance(one, dict) and "name" in one for one in given):
+        given = {str(one["name"]): {k: v for k, v in one.items() if k != "name"} for one in given}
+    if not isinstance(given, dict):
+        raise ValueError("parameters: give a JSON Schema, or a `name` and `type` for each.")
+    properties = {name: {"type": v} if isinstance(v, str) else v for name, v in given.items()}
+    schema: Json = {"type": "object", "properties": properties}
+    if isinstance(required, list):
+        schema["required"] = required
+    elif not _flags(properties):
+        schema["required"] = [name for name in properties if not _has_default(properties[name])]
+    return schema
+
+
+def _modernise(schema: Json) -> None:
+    """Spell older dialects, OpenAPI's and Python's type names as JSON Schema 2020-12 does."""
+    if isinstance(kind := schema.get("type"), str):
+        schema["type"] = _TYPES.get(kind.lower(), kind)
+        if schema.pop("nullable", False):
+            schema["type"] = [schema["type"], "null"]
+            if None not in schema.get("enum", [None]):
+                schema["enum"].append(None)
+    if isinstance(schema.get("items"), list):
+        schema["prefixItems"] = schema.pop("items")
+    for bound in ("minimum", "maximum"):
+        key = f"exclusive{bound.title()}"
+        if isinstance(schema.get(key), bool) and schema.pop(key) and bound in schema:
+            schema[key] = schema.pop(bound)
+    if flags := _flags(schema.get("properties", {})):
+        _gather_required(schema, flags)
+
+
+def _gather_required(schema: Json, flags: dict[str, bool]) -> None:
+    """An author marks the exceptions, so the unmarked parameters are the other kind."""
+    properties = schema["properties"]
+    for name in flags:
+        del properties[name]["required"]
+    unmarked = [n for n in properties if n not in flags and not _has_default(properties[n])]
+    if "required" in schema:
+        unmarked = schema["required"]
+    elif all(flags.values()):
+        unmarked = []
+    elif unmarked and any(flags.values()):
+        raise ValueError(f'parameter "{unmarked[0]}": say whether it is `required`, as others do.')
+    schema["required"] = [name for name in properties if flags.get(name, name in unmarked)]
+
+
+def _flags(properties: Json) -> dict[str, bool]:
+    marks = {name: one.get("required") for name, one in properties.items() if isinstance(one, dict)}
+    return {name: mark for name, mark in marks.items() if isinstance(mark, bool)}
+
+
+def _has_default(schema: Any) -> bool:
+    return isinstance(schema, dict) and "default" in schema

@@ -1,0 +1,97 @@
+"""Users' code runs in a process of its own, where it can print, hang or exit without harm."""
+
+import collections
+import contextlib
+import json
+import os
+import signal
+import subprocess
+import sys
+import threading
+from pathlib import Path
+from typing import Any
+
+from bench.errors import InputError
+from bench.suites.tool_sources.source import ToolSource
+from bench.text import shorten
+
+_KEEPER = [sys.executable, "-I", "-S", str(Path(__file__).with_name("keeper.py"))]
+_HOST = [sys.executable, "-P", "-m", "bench.suites.tool_sources.host"]
+_IS_POSIX = os.name == "posix"
+
+
+class ErrorOutput:
+    """A pipe for a child's standard error, of which only the end is kept."""
+
+    def __init__(self, source: ToolSource) -> None:
+        self._source = source
+        self._chunks: collections.deque[bytes] = collections.deque(maxlen=32)
+        reading, writing = os.pipe()
+        self.pipe = os.fdopen(writing, "w")
+        self._reader = threading.Thread(target=self._drain, args=(reading,), daemon=True)
+        self._reader.start()
+
+    def last_words(self) -> str:
+        """A sentence to add to an error, once the child has ended."""
+        self.pipe.close()
+        self._reader.join(1)
+        text = self._source.redact(b"".join(self._chunks.copy()).decode(errors="replace"))
+        lines = [line for line in text.splitlines() if line.strip()]
+        telling = [line for line in lines[-20:] if "error" in line.lower()] or lines
+        return f" It said: {shorten(telling[-1], 300)}" if telling else ""
+
+    def _drain(self, reading: int) -> None:
+        with open(reading, "rb", buffering=0) as pipe:
+            self._chunks.extend(iter(lambda: pipe.read(4096), b""))
+
+
+def launch(source: ToolSource, mode: str = "serve") -> tuple[list[str], dict[str, str], str]:
+    """The command line, the environment to add, and the working folder."""
+    env = {name: source.filled(value) for name, value in source.env.items()}
+    folder = source.cwd or "."
+    if not Path(folder).is_dir():
+        raise InputError(f"{source.label}: there is no folder {folder}. Correct `cwd`.")
+    if source.python:
+        search = json.dumps([folder, str(Path.cwd()), *(str(Path(p).resolve()) for p in sys.path)])
+        command, env = [*_HOST, mode, *source.python_parts, search], {**os.environ, **env}
+    else:
+        command = list(map(source.filled, source.words))
+    return [*_KEEPER, *command] if _IS_POSIX else command, env, folder
+
+
+def describe_python(source: ToolSource) -> Any:
+    command, env, folder = launch(source, "describe")
+    errors = ErrorOutput(source)
+    with (
+        errors.pipe,
+        subprocess.Popen(
+            command,
+            stdin=subprocess.DEVNULL,
+            stdout=subprocess.PIPE,
+            stderr=errors.pipe,
+            env=env,
+            cwd=folder,
+            start_new_session=True,
+        ) as process,
+    ):
+        try:
+            output, _ = process.communicate(timeout=source.start_timeout_s)
+        except subprocess.TimeoutExpired:
+            raise InputError(
+                f"{source.label} was still being imported after {source.start_timeout_s:g} s. "
+                'Move its work under `if __name__ == "__main__":`, or raise `start_timeout_s`.'
+            ) from None
+        finally:
+            _kill(process)
+    if not output:
+        raise InputError(f"{source.label} ended Python while being imported.{errors.last_words()}")
+    described = json.loads(output)
+    if isinstance(described, str):
+        raise InputError(f"{source.label}: {source.redact(described)}")
+    return described
+
+
+def _kill(process: "subprocess.Popen[bytes]") -> None:
+    if process.poll() is None:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL) if _IS_POSIX else process.kill()

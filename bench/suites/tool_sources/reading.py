@@ -1,0 +1,81 @@
+"""Gather a suite's tools from its sources, and lay its own entries over them."""
+
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import pydantic
+
+from bench import yamlfile
+from bench.errors import InputError, suggest
+from bench.suites.format import Execution, ToolSpec
+from bench.suites.tool_sources import definitions, processes
+from bench.suites.tool_sources.source import ToolSource
+from bench.threads import run_blocking
+
+
+def read_tools(
+    sources: Sequence[ToolSource], inline: Sequence[ToolSpec], folder: Path
+) -> tuple[ToolSpec, ...]:
+    """Nothing is kept between calls, so each sees the sources as they are now."""
+    sourced: dict[str, ToolSpec] = {}
+    for source in sources:
+        for tool in _read(source.anchored(folder)):
+            if tool.name in sourced:
+                raise InputError(
+                    f'{source.label}: a second tool is named "{tool.name}". '
+                    "Rename one, or list it under `without`."
+                )
+            sourced[tool.name] = tool
+    own = []
+    overlaid = set()
+    for tool in inline:
+        if tool.name in sourced and tool.name not in overlaid:
+            changes = {key: getattr(tool, key) for key in tool.model_fields_set}
+            sourced[tool.name] = sourced[tool.name].model_copy(update=changes)
+            overlaid.add(tool.name)
+        elif not sources or tool.name in overlaid or tool.description or tool.parameters:
+            own.append(tool)
+        else:  # left as a tool of its own, it would hide that a function was renamed
+            hint = suggest(tool.name, sourced)
+            raise InputError(f'`tools` adds to "{tool.name}", which no source defines. {hint}')
+    return (*sourced.values(), *own)
+
+
+def _read(source: ToolSource) -> Iterator[ToolSpec]:
+    entries = definitions.named(_entries(source), source.label)
+    names = [name for name, _ in entries]
+    executed = source.execute if isinstance(source.execute, tuple) else ()
+    for name in (*source.only, *source.without, *executed):
+        if name not in names:
+            raise InputError(f'{source.label} has no tool "{name}". {suggest(name, names)}')
+    for name, entry in entries:
+        if name in source.without or (source.only and name not in source.only):
+            continue
+        tool = _specified(name, entry, source)
+        if source.execute is True or name in executed:
+            address = source.model_dump_json()
+            execution = Execution(name=name, timeout_s=source.timeout_s, address=address)
+            tool = tool.model_copy(update={"execution": execution})
+        yield tool
+
+
+def _entries(source: ToolSource) -> Any:
+    if source.file:
+        return definitions.read_file(Path(source.file))
+    if source.python:
+        return processes.describe_python(source)
+    from bench.suites.tool_sources.server import list_tools  # the MCP SDK is slow to import
+
+    return run_blocking(list_tools(source))
+
+
+def _specified(name: str, entry: Any, source: ToolSource) -> ToolSpec:
+    try:
+        return ToolSpec.model_validate(definitions.plain(name, entry))
+    except pydantic.ValidationError as error:
+        place, message = yamlfile.explain(error)
+        problem = f"{'.'.join(map(str, place))}: {message}"
+    except ValueError as error:
+        problem = str(error)
+    raise InputError(f'{source.label}: tool "{name}", {problem}')

@@ -1,0 +1,136 @@
+"""An entry of a suite's `tools_from`: where tools are defined, and whether they really run."""
+
+import os
+import re
+import shlex
+from pathlib import Path
+from typing import Annotated, Any, Self
+
+from pydantic import BeforeValidator, Field, ValidatorFunctionWrapHandler, model_validator
+
+from bench.errors import InputError
+from bench.locations import user_path
+from bench.suites.format import Name, Names
+from bench.text import shorten
+from bench.yamlfile import FileModel, MistakeAt
+
+_KINDS = ("file", "python", "command", "url")
+_NEEDS = {"env": ("command", "python"), "cwd": ("command", "python"), "headers": ("url",)}
+_PYTHON = re.compile(r"(?P<target>.+\.py|[^\W\d]\w*(\.\w+)*)(:(?P<attribute>[\w.]+))?")
+_VARIABLE = re.compile(r"\$\{(\w+)\}")
+_SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
+_SHORTEST_SECRET = 8
+
+
+def _passed_on(value: Any) -> Any:
+    """`env: [A]` means `env: {A: "${A}"}`."""
+    names = [value] if isinstance(value, str) else value
+    return {str(name): f"${{{name}}}" for name in names} if isinstance(names, list) else value
+
+
+def kind_of(text: str, folder: Path | None = None) -> str:
+    """What a bare string names. One with a space is a command, unless it is a file in `folder`."""
+    if re.match("https?://", text, re.IGNORECASE):
+        return "url"
+    python = _PYTHON.fullmatch(text)
+    path = user_path(python["target"] if python else text)
+    if " " in text and not (folder and os.path.isfile(folder / path)):  # noqa: PTH113
+        return "command"
+    if text.lower().endswith((".json", ".yaml", ".yml")):
+        return "file"
+    return "python" if python else "command"
+
+
+class ToolSource(FileModel):
+    file: Name | None = None
+    python: Name | None = None
+    command: Name | tuple[str, ...] | None = None
+    url: Name | None = None
+    only: Names = ()
+    without: Names = ()
+    execute: bool | Names = False
+    timeout_s: float = Field(default=5, gt=0)
+    start_timeout_s: float = Field(default=20, gt=0)
+    cwd: Name | None = None
+    env: Annotated[dict[str, str], BeforeValidator(_passed_on)] = {}
+    headers: dict[str, str] = {}
+
+    @model_validator(mode="wrap")
+    @classmethod
+    def _from_text(cls, data: Any, validate: ValidatorFunctionWrapHandler) -> Any:
+        return validate({kind_of(data.strip()): data.strip()} if isinstance(data, str) else data)
+
+    @model_validator(mode="after")
+    def _is_of_one_kind(self) -> Self:
+        kinds = [kind for kind in _KINDS if getattr(self, kind)]
+        if len(kinds) != 1:
+            raise ValueError("give exactly one of `file`, `python`, `command` and `url`.")
+        for key, allowed in _NEEDS.items():
+            if getattr(self, key) and kinds[0] not in allowed:
+                raise MistakeAt([key], f"goes with `{allowed[0]}`, not `{kinds[0]}`. Remove it.")
+        if self.file and self.execute:
+            raise MistakeAt(["execute"], "a file holds definitions, and nothing to run. Remove it.")
+        if self.python and not _PYTHON.fullmatch(self.python):
+            raise MistakeAt(["python"], "write it as tools.py, tools.py:name or package.module.")
+        if self.url and kind_of(self.url) != "url" and not _VARIABLE.match(self.url):
+            raise MistakeAt(["url"], "write it as http://localhost:8000/mcp.")
+        try:
+            _ = self.words
+        except ValueError:
+            raise MistakeAt(["command"], "has a quote that is never closed. Close it.") from None
+        return self
+
+    @property
+    def words(self) -> list[str]:
+        command = self.command or ()
+        return shlex.split(command) if isinstance(command, str) else list(command)
+
+    @property
+    def python_parts(self) -> tuple[str, str]:
+        """The file or module, and the name in it, which may be empty."""
+        found = _PYTHON.fullmatch(self.python or "")
+        return (found["target"], found["attribute"] or "") if found else ("", "")
+
+    @property
+    def label(self) -> str:
+        """Its name in messages, without the options and URL parts where a secret may be."""
+        if self.url:
+            return "the MCP server at " + re.sub(r"(?<=//)[^/]*@|[?#].*", "", self.url)
+        if self.command:
+            script = [word for word in self.words[1:2] if not word.startswith("-")]
+            return f'the MCP server "{shorten(" ".join([Path(self.words[0]).name, *script]), 80)}"'
+        return Path(self.file or self.python or "").name
+
+    def anchored(self, folder: Path) -> Self:
+        """With its paths, which are relative to the suite's `folder`, made absolute."""
+        source = self
+        if isinstance(self.command, str) and " " in self.command:
+            moved = {"command": None, kind_of(self.command, folder): self.command}
+            source = self.model_copy(update=moved)
+        folder = folder.resolve()
+        paths = {"cwd": str(folder / user_path(source.cwd or ""))}
+        if source.file:
+            paths = {"file": str(folder / user_path(source.file))}
+        elif source.url:
+            paths = {}
+        elif source.python and source.python_parts[0].endswith(".py"):
+            paths["python"] = str(folder / user_path(source.python))
+        return source.model_copy(update=paths)
+
+    def filled(self, text: str) -> str:
+        """With each `${NAME}` replaced from the environment."""
+        for name in _VARIABLE.findall(text):
+            if name not in os.environ:
+                raise InputError(f"{self.label} needs the environment variable {name}. Set it.")
+        return _VARIABLE.sub(lambda found: os.environ[found[1]].strip(), text)
+
+    def redact(self, text: str) -> str:
+        """Tools echo keys in their errors, and what they say is stored and sent to a model."""
+        sent = _VARIABLE.findall(" ".join(self.headers.values()))
+        secrets = [os.environ[n] for n in os.environ if n in sent or _SECRET_NAME.search(n)]
+        secrets += [v for name, v in self.env.items() if _SECRET_NAME.search(name)]
+        secrets.append((self.url or "").partition("?")[2])
+        for secret in map(str.strip, secrets):
+            if len(secret) >= _SHORTEST_SECRET * (2 if secret.isalpha() else 1):
+                text = text.replace(secret, "[redacted]")
+        return text
