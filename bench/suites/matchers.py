@@ -14,6 +14,7 @@ ABSENT: Final = object()
 NO_EXAMPLE: Final = object()
 _COMPANIONS = {"$example": "$pattern", "$tolerance": "$near"}
 _ROUNDING = 1e-9
+_NUMBER_OR_SYMBOL = re.compile(r"(?:(?<![\w)])-?\.?)?\d+(?:\.\d+)*|[^\s,./_*^-]")
 
 
 def fits(expected: Any, actual: Any) -> bool:
@@ -91,7 +92,7 @@ def examples(expected: Any) -> list[Any]:
             return [ABSENT, *examples(expected["$optional"])]
         case "$pattern":
             return [expected.get("$example", NO_EXAMPLE)]
-        case "$ignore_case" | "$near" as kind:
+        case "$ignore_case" | "$loosely" | "$near" as kind:
             return [expected[kind]]
         case "$between":
             return [expected["$between"][0]]
@@ -130,6 +131,8 @@ def describe(expected: Any, *, literal: bool = False) -> str:
             )
         case "$ignore_case":
             return f"{to_json(value)} in any case"
+        case "$loosely":
+            return f"{to_json(value)} in any case and punctuation"
         case "$near":
             return f"{value} ± {expected['$tolerance']}"
         case "$between":
@@ -172,8 +175,8 @@ def _check_matcher(matcher: Json) -> None:
     match kind:
         case "$one_of" | "$any_order" if not (isinstance(value, list) and value):
             raise ValueError(f"{kind} takes a list, such as [a, b].")
-        case "$ignore_case" if not isinstance(value, str):
-            raise ValueError("$ignore_case takes text. Put it in quotes.")
+        case "$ignore_case" | "$loosely" if not isinstance(value, str):
+            raise ValueError(f"{kind} takes text. Put it in quotes.")
         case "$near" if not (_is_number(value) and _is_number(matcher.get("$tolerance"))):
             raise ValueError("$near takes a number and a $tolerance: {$near: 3, $tolerance: 0.1}.")
         case "$between" if not _is_range(value):
@@ -215,6 +218,16 @@ def _same_text(matcher: Json, actual: Any) -> bool:
     return isinstance(actual, str) and actual.strip().casefold() == wanted.strip().casefold()
 
 
+def _same_words(matcher: Json, actual: Any) -> bool:
+    return isinstance(actual, str) and _words(actual) == _words(matcher["$loosely"])
+
+
+def _words(text: str) -> list[str]:
+    """Numbers, each whole with its sign and point, and all else but spaces and `,./-_*^`."""
+    ungrouped = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", text.lower().replace("'", '"'))
+    return _NUMBER_OR_SYMBOL.findall(ungrouped)
+
+
 def _same_items(matcher: Json, actual: Any) -> bool:
     wanted = matcher["$any_order"]
     if not isinstance(actual, list) or len(actual) != len(wanted):
@@ -226,6 +239,7 @@ def _same_items(matcher: Json, actual: Any) -> bool:
 _MATCHERS: dict[str, Callable[[Json, Any], bool]] = {
     "$one_of": lambda m, actual: any(map(fits, m["$one_of"], itertools.repeat(actual))),
     "$ignore_case": _same_text,
+    "$loosely": _same_words,
     "$pattern": lambda m, actual: isinstance(actual, str) and patterns.found(m["$pattern"], actual),
     "$near": _near,
     "$between": lambda m, actual: _within(m["$between"][0], m["$between"][1], actual),
