@@ -31,6 +31,7 @@ _SINGLE = (
     "then",
     "else",
 )
+_ABOUT_ONE_KEY = ("properties", "patternProperties", "additionalProperties", "$defs", "definitions")
 _SAYS_EXTRAS = ("additionalProperties", "unevaluatedProperties")
 
 
@@ -73,6 +74,14 @@ def problems(schema: Json, arguments: Json) -> list[str]:
         if len(found) == 5:
             break
     return found
+
+
+def any_of_the_keys(schema: Json) -> Json:
+    """The schema without its rules across arguments, so that each can be judged alone."""
+    loose = {key: value for key, value in schema.items() if key in _ABOUT_ONE_KEY}
+    if {"$ref", *COMBINERS} & schema.keys():
+        loose["additionalProperties"] = True
+    return loose
 
 
 def resolve(reference: str, root: Json) -> Any:

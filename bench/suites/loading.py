@@ -1,23 +1,42 @@
 """Find a suite by name or path, and load it."""
 
+from collections.abc import Sequence
 from pathlib import Path
-from typing import Self
+from typing import Annotated, Any, Self
 
-from pydantic import model_validator
+from pydantic import BeforeValidator, model_validator
 
 from bench import yamlfile
 from bench.errors import InputError, suggest
 from bench.locations import data_folders, user_path
-from bench.suites.format import SuiteSpec
-from bench.suites.soundness import check_suite
+from bench.suites.format import Name, SuiteSpec, TaskSpec
+from bench.suites.soundness import check_suite, check_unique
+from bench.suites.task_sources import Row, TaskSource, read_tasks
+from bench.suites.tool_sources import ToolSource, read_tools
+from bench.yamlfile import Document, MistakeAt
 
 _ENDINGS = (".yaml", ".yml")
 
 
-class _SoundSuite(SuiteSpec):
+def _one_or_several(value: Any) -> Any:
+    return value if isinstance(value, list | tuple) else [value]
+
+
+class SuiteFile(SuiteSpec):
+    """A suite as it is written, which may name other files. Paths start from its own folder."""
+
+    tasks: tuple[TaskSpec, ...] = ()
+    system_file: Name | None = None
+    tools_from: Annotated[tuple[ToolSource, ...], BeforeValidator(_one_or_several)] = ()
+    tasks_from: Annotated[tuple[TaskSource, ...], BeforeValidator(_one_or_several)] = ()
+
     @model_validator(mode="after")
-    def _is_sound(self) -> Self:
-        check_suite(self)
+    def _says_each_thing_once(self) -> Self:
+        if self.system and self.system_file:
+            raise MistakeAt(["system_file"], "`system` gives the prompt too. Remove one.")
+        if not self.tasks and not self.tasks_from:
+            raise MistakeAt(["tasks"], "there are none. List some, or name a file in `tasks_from`.")
+        check_unique(["tools"], "name", (tool.name for tool in self.tools))
         return self
 
 
@@ -32,16 +51,55 @@ def available_suites() -> dict[str, Path]:
 
 
 def load_suite(name_or_path: str | Path) -> SuiteSpec:
-    path = _locate(str(name_or_path))
-    suite = yamlfile.load(path, _SoundSuite)
-    return suite.model_copy(update={"name": suite.name or _default_name(path)})
+    """A sound suite that holds everything itself: what the file refers to is read in."""
+    path = locate_suite(str(name_or_path))
+    document = yamlfile.read(path)
+    file = document.validate(SuiteFile)
+    parts = {key: getattr(file, key) for key in file.model_fields_set & set(SuiteSpec.model_fields)}
+    parts["name"] = file.name or _default_name(path)
+    if file.system_file:
+        parts["system"] = _system_prompt(path.parent / user_path(file.system_file), document)
+    if file.tools_from:
+        parts["tools"] = read_tools(file.tools_from, file.tools, path.parent)
+    read = list(read_tasks(file.tasks_from, parts.get("tools", ()), path.parent))
+    suite = SuiteSpec(**parts | {"tasks": (*file.tasks, *(task for task, _ in read))})
+    try:
+        check_suite(suite)
+    except MistakeAt as mistake:
+        raise _traced(mistake, suite, file, document, [row for _, row in read]) from None
+    return suite
+
+
+def _system_prompt(path: Path, document: Document) -> str:
+    try:
+        return yamlfile.read_text(path).replace("\r\n", "\n").strip()
+    except InputError as error:
+        raise document.mistake(["system_file"], str(error)) from None
+
+
+def _traced(
+    mistake: MistakeAt, suite: SuiteSpec, file: SuiteFile, document: Document, rows: Sequence[Row]
+) -> InputError:
+    """From a place in the whole suite to the file and line that it came from."""
+    section, index, *inside = mistake.place
+    assert isinstance(index, int)
+    if section == "tasks" and index >= len(file.tasks):
+        return rows[index - len(file.tasks)].mistake(inside, str(mistake))
+    if section == "tools":
+        name = suite.tools[index].name
+        written = [tool.name for tool in file.tools]
+        if name not in written:
+            said = yamlfile.where(inside, f'tool "{name}"')
+            return document.mistake(["tools_from"], f"{said}{mistake}")
+        index = written.index(name)
+    return document.mistake([section, index, *inside], str(mistake))
 
 
 def _default_name(path: Path) -> str:
     return path.resolve().parent.name if path.stem == "suite" else path.stem
 
 
-def _locate(name: str) -> Path:
+def locate_suite(name: str) -> Path:
     path = user_path(name)
     if path.is_file():
         return path

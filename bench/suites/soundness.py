@@ -13,8 +13,8 @@ from bench.yamlfile import MistakeAt, Place
 
 
 def check_suite(suite: SuiteSpec) -> None:
-    _check_unique(["tools"], "name", (tool.name for tool in suite.tools))
-    _check_unique(["tasks"], "id", (task.id for task in suite.tasks))
+    check_unique(["tools"], "name", (tool.name for tool in suite.tools))
+    check_unique(["tasks"], "id", (task.id for task in suite.tasks))
     for index, tool in enumerate(suite.tools):
         _check_rules(["tools", index, "returns"], tool.returns, tool.definition)
     for index, case in enumerate(cases_of(suite)):
@@ -24,7 +24,7 @@ def check_suite(suite: SuiteSpec) -> None:
         _check_example_answer(["tasks", index, "expect", "example_answer"], case.spec.expect)
 
 
-def _check_unique(section: Place, key: str, names: Iterable[str]) -> None:
+def check_unique(section: Place, key: str, names: Iterable[str]) -> None:
     seen = set()
     for index, name in enumerate(names):
         if name in seen:
@@ -49,7 +49,7 @@ def _check_own_tools(place: Place, case: Case, suite: SuiteSpec) -> None:
         if name not in (known := [tool.name for tool in suite.tools]):
             message = f'the tool "{name}" is not defined. {suggest(name, known)}'
             raise MistakeAt([*place, "without_tools"], message)
-    _check_unique([*place, "tools"], "name", (tool.name for tool in case.spec.tools))
+    check_unique([*place, "tools"], "name", (tool.name for tool in case.spec.tools))
     for index, tool in enumerate(case.spec.tools):
         _check_rules([*place, "tools", index, "returns"], tool.returns, tool.definition)
     if all(matchers.mismatches(tool.if_state, case.spec.state, {}) for tool in case.tools):
@@ -110,14 +110,7 @@ def _check_expected(place: Place, call: CallPattern, task: Task) -> None:
 
 def _check_values(place: Place, arguments: Json, tool: Tool) -> None:
     """Every value that a matcher spells out must be one that the schema accepts."""
-    one_at_a_time = {
-        key: value
-        for key, value in tool.parameters.items()
-        if key
-        in ("properties", "patternProperties", "additionalProperties", "$defs", "definitions")
-    }
-    if {"$ref", *schemas.COMBINERS} & tool.parameters.keys():
-        one_at_a_time["additionalProperties"] = True
+    one_at_a_time = schemas.any_of_the_keys(tool.parameters)
     for name, expected in arguments.items():
         is_open = one_at_a_time.get("additionalProperties") or "patternProperties" in one_at_a_time
         if name not in tool.properties and not is_open:

@@ -1,0 +1,56 @@
+"""Tasks that live outside the suite file. docs/task-sources.md explains each kind."""
+
+import itertools
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from bench.errors import InputError
+from bench.locations import user_path
+from bench.suites.format import TaskSpec, ToolSpec
+from bench.suites.task_sources.columns import Columns
+from bench.suites.task_sources.files import read_file
+from bench.suites.task_sources.hub import read_dataset
+from bench.suites.task_sources.source import MAX_TASKS, Row, TaskSource
+from bench.text import digest
+
+__all__ = ["Row", "TaskSource", "read_tasks"]
+
+
+def read_tasks(
+    sources: Sequence[TaskSource], tools: Sequence[ToolSpec], folder: Path
+) -> Iterator[tuple[TaskSpec, Row]]:
+    """Each task, with the row to blame for any mistake that is found in it later."""
+    unnamed: Counter[str] = Counter()
+    for source in sources:
+        columns = Columns(source, tools)
+        count = 0
+        for count, row in enumerate(itertools.islice(_rows(source, folder), source.limit), 1):
+            if count > MAX_TASKS:
+                raise row.mistake([], f"more than {MAX_TASKS:,} tasks. Set `limit`.")
+            task = columns.task(row)
+            if "id" not in task:
+                task = _named(task, unnamed)
+            yield row.validate(task), row
+        if not count:
+            raise InputError(f"{source.dataset or _path(source, folder)} holds no tasks. Add some.")
+
+
+def _rows(source: TaskSource, folder: Path) -> Iterator[Row]:
+    path = _path(source, folder)
+    if path.is_dir():
+        return read_dataset(str(path), source)
+    return read_dataset(source.dataset, source) if source.dataset else read_file(path, source)
+
+
+def _path(source: TaskSource, folder: Path) -> Path:
+    return folder / user_path(source.path or source.dataset or "")
+
+
+def _named(task: dict[str, object], unnamed: Counter[str]) -> dict[str, object]:
+    """Named after what the user says, so that runs still pair when rows are moved or added."""
+    name = f"task-{digest([task.get('history'), task.get('user')])[:10]}"
+    unnamed[name] += 1
+    if unnamed[name] == 1:
+        return {"id": name, **task}
+    return {"id": f"{name}-{unnamed[name]}", "family": name, **task}

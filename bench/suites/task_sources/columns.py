@@ -1,0 +1,149 @@
+"""From a row's columns to the keys of a task."""
+
+import contextlib
+import difflib
+import logging
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from bench import schemas
+from bench.errors import suggest
+from bench.records import Json
+from bench.suites.format import Expect, ToolSpec
+from bench.suites.task_sources import conversations, exact_json
+from bench.suites.task_sources.source import COLUMNS, ONE_ARGUMENT, Row, TaskSource
+from bench.yamlfile import MistakeAt
+from bench.yamlfile.parsing import typed
+
+_JSON = {"history", "tools", "state", "returns", "planted", "ask", "expect", "calls"}
+_JSON |= {"arguments", "messages"}
+_NAMES = {"tags", "without_tools", "allow", "forbid"}
+_MENTIONS = {"answer_contains", "answer_excludes"}
+_EXPECTING = {"expect", "calls", "tool", "messages"}
+_LOOKS_LIKE_JSON = re.compile(r'\[\s*["{\]]|\{\s*"')
+
+log = logging.getLogger(__name__)
+
+
+class Columns:
+    """Reads the rows of one source."""
+
+    def __init__(self, source: TaskSource, tools: Sequence[ToolSpec]) -> None:
+        self._source = source
+        self._tools = {tool.name: tool.definition for tool in tools}
+        self._meanings: dict[str, list[str]] = {}
+
+    def task(self, row: Row) -> Json:
+        if not isinstance(row.cells, dict):
+            raise row.mistake([], "a task should be a mapping, with keys such as id, user, expect.")
+        try:
+            return self._task(self._cells(row))
+        except MistakeAt as mistake:
+            raise row.mistake(mistake.place, str(mistake)) from None
+
+    def _cells(self, row: Row) -> Json:
+        given = conversations.unwrapped(row.cells)
+        cells: Json = {}
+        for column, value in given.items():
+            if column not in self._meanings:
+                self._meanings[column] = self._source.meanings(column)
+                if not (self._meanings[column] or self._source.columns or "messages" in given):
+                    _pass_over(column, row)
+            for meaning in self._meanings[column]:
+                if meaning in cells:
+                    raise MistakeAt([column], f'another column gives "{meaning}". Remove one.')
+                cells[meaning] = value
+        for meaning, column in self._source.columns.items():
+            if column and meaning not in cells and (row.is_table or meaning == "user"):
+                raise MistakeAt([], f'there is no column "{column}". {suggest(column, given)}')
+        if not _EXPECTING & cells.keys():
+            raise MistakeAt([], 'nothing says what to expect. Add "expect", "calls" or "tool".')
+        return {
+            key: _value(key, value)
+            for key, value in cells.items()
+            if value is not None and (value != "" or (key == "system" and not row.is_table))
+        }
+
+    def _task(self, cells: Json) -> Json:
+        if "messages" in cells:
+            logged = conversations.as_task(cells.pop("messages"))
+            if self._tools:
+                cells.pop("tools", None)  # a log tests today's definitions, not those it had
+            if _EXPECTING & cells.keys():
+                del logged["expect"]
+            cells = logged | cells
+        if isinstance(cells.get("tools"), list):
+            cells["tools"] = list(map(conversations.plain_tool, cells["tools"]))
+        expect = {key: cells.pop(key) for key in Expect.model_fields if key in cells}
+        if call := self._call(cells):
+            if "calls" in expect:
+                raise MistakeAt(["tool"], '"calls" gives the calls too. Remove one.')
+            expect["calls"] = [call]
+        elif isinstance(expect.get("calls"), list):
+            expect["calls"] = list(map(conversations.plain_call, expect["calls"]))
+        written = cells.get("expect", {"calls": []})
+        cells["expect"] = written | expect if isinstance(written, dict) else written
+        if self._source.tags:
+            own = cells.get("tags", [])
+            cells["tags"] = [*(own if isinstance(own, list) else [own]), *self._source.tags]
+        return cells
+
+    def _call(self, cells: Json) -> Json | None:
+        name, arguments = cells.pop("tool", None), cells.pop("arguments", None)
+        for column in [key for key in cells if key.startswith(ONE_ARGUMENT)]:
+            parameter = column.removeprefix(ONE_ARGUMENT)
+            arguments = {} if arguments is None else arguments
+            if not isinstance(arguments, dict) or parameter in arguments:
+                raise MistakeAt([column], 'clashes with "arguments". Use one of them.')
+            arguments = arguments | {parameter: self._argument(name, parameter, cells.pop(column))}
+        if name is None and arguments:
+            raise MistakeAt([], 'there are arguments but no "tool". Name the tool.')
+        if name is None:
+            return None
+        return {"name": name} if arguments is None else {"name": name, "arguments": arguments}
+
+    def _argument(self, name: Any, parameter: str, cell: Any) -> Any:
+        """A cell has no type, so it stays text wherever the tool takes that text."""
+        tool = self._tools.get(str(name))
+        if not isinstance(cell, str):
+            return cell
+        if _LOOKS_LIKE_JSON.match(cell):
+            return _parsed(ONE_ARGUMENT + parameter, cell)
+        value = typed(cell)
+        with contextlib.suppress(ValueError):
+            value = exact_json.parse(cell) if cell.startswith("[") else value
+        if tool is None or value == cell:
+            return value
+        takes_text = not schemas.problems(
+            schemas.any_of_the_keys(tool.parameters), {parameter: cell}
+        )
+        return cell if takes_text else value
+
+
+def _pass_over(column: str, row: Row) -> None:
+    """A table may hold notes. A misspelt column would silently loosen every task."""
+    is_misspelt = difflib.get_close_matches(column.lower(), COLUMNS, n=1, cutoff=0.8)
+    if is_misspelt or not row.is_table:
+        kind = "column" if row.is_table else "key"
+        fix = "To leave it out, list those to read in `columns`."
+        raise MistakeAt([column], f'unknown {kind} "{column}". {suggest(column, COLUMNS)} {fix}')
+    log.warning('%s: the column "%s" is not read. `columns` can map it.', row.origin, column)
+
+
+def _value(key: str, cell: Any) -> Any:
+    if not isinstance(cell, str):
+        return cell
+    if key in _JSON or (key in _NAMES | _MENTIONS and _LOOKS_LIKE_JSON.match(cell)):
+        return _parsed(key, cell)
+    if key in _NAMES | _MENTIONS:
+        parts = re.split("[,;\n]" if key in _NAMES else "\n", cell)
+        return [part.strip() for part in parts if part.strip()]
+    return cell
+
+
+def _parsed(key: str, cell: str) -> Any:
+    try:
+        return exact_json.parse(cell)
+    except ValueError as why:
+        raise MistakeAt([key], str(why)) from None

@@ -1,0 +1,49 @@
+"""JSON with nothing lost or guessed, and with the limits that a suite file has."""
+
+import json
+import math
+from typing import Any
+
+from bench.text import shorten
+from bench.yamlfile.parsing import MAX_DEPTH, TOO_DEEP
+
+
+def parse(text: str) -> Any:
+    """Raises ValueError with a sentence for the user."""
+    try:
+        value = _DECODER.decode(text)
+    except json.JSONDecodeError as error:
+        near = shorten(text[max(0, error.pos - 10) : error.pos + 30])
+        fix = 'Use straight double quotes, as in {"city": "Paris"}.'
+        raise ValueError(f"not valid JSON near `{near}`: {error.msg}. {fix}") from None
+    except RecursionError:
+        raise ValueError(TOO_DEEP) from None
+    if text.count("[") + text.count("{") > MAX_DEPTH:
+        _check_depth(value, 1)
+    return value
+
+
+def _check_depth(value: Any, depth: int) -> None:
+    if isinstance(value, dict | list):
+        if depth > MAX_DEPTH:
+            raise ValueError(TOO_DEEP)
+        for part in value.values() if isinstance(value, dict) else value:
+            _check_depth(part, depth + 1)
+
+
+def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in found:
+            raise ValueError(f'duplicate key "{shorten(key, 60)}". Remove one.')
+        found[key] = value
+    return found
+
+
+def _finite(text: str) -> float:
+    if not math.isfinite(number := float(text)):
+        raise ValueError(f"{shorten(text, 30)} is no JSON number. Write null, or leave it out.")
+    return number
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_object, parse_float=_finite, parse_constant=_finite)

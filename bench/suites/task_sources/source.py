@@ -1,0 +1,83 @@
+"""An entry of `tasks_from`, and a row of what it names."""
+
+import codecs
+import re
+from dataclasses import dataclass
+from typing import Any, Self
+
+import pydantic
+from pydantic import Field
+
+from bench.errors import InputError, suggest
+from bench.records import Json
+from bench.suites.format import Expect, Name, Names, TaskSpec
+from bench.yamlfile import Document, FileModel, MistakeAt, Place, explain, where
+
+MAX_TASKS = 200_000
+ONE_ARGUMENT = "arguments."
+COLUMNS = (*TaskSpec.model_fields, *Expect.model_fields, "tool", "arguments", "messages")
+
+
+class TaskSource(FileModel):
+    path: Name | None = None
+    dataset: Name | None = None
+    config: Name | None = None
+    split: Name | None = None
+    revision: Name | None = None
+    columns: dict[str, Name | None] = {}
+    encoding: Name | None = None
+    tags: Names = ()
+    limit: int | None = Field(None, ge=1)
+
+    @pydantic.model_validator(mode="before")
+    @classmethod
+    def _from_path(cls, data: Any) -> Any:
+        return {"path": data} if isinstance(data, str) else data
+
+    @pydantic.model_validator(mode="after")
+    def _is_clear(self) -> Self:
+        if (self.path is None) == (self.dataset is None):
+            raise ValueError("give either a `path` or a `dataset`.")
+        for name in self.columns:
+            if name not in COLUMNS and not name.startswith(ONE_ARGUMENT):
+                hint = f"{suggest(name, COLUMNS)} Your own column's name goes after the colon."
+                raise MistakeAt(["columns", name], f'a task has no "{name}". {hint}')
+        try:
+            codecs.encode("", self.encoding or "utf-8").decode(self.encoding or "utf-8")
+        except (LookupError, TypeError, ValueError, AttributeError):
+            raise MistakeAt(["encoding"], "is unknown. Try cp1252, gb18030 or cp932.") from None
+        return self
+
+    def meanings(self, column: str) -> list[str]:
+        """What a column of the user's stands for. Letter case and spacing do not count."""
+        name = _plain(column)
+        if mapped := [key for key, own in self.columns.items() if own and _plain(own) == name]:
+            return mapped
+        is_known = name in COLUMNS or name.startswith(ONE_ARGUMENT)
+        return [name] if is_known and name not in self.columns else []
+
+
+def _plain(column: str) -> str:
+    start, dot, parameter = column.strip().partition(".")
+    return re.sub(r"[\s_-]+", "_", start.lower()) + dot + parameter
+
+
+@dataclass(frozen=True, slots=True)
+class Row:
+    cells: Any
+    origin: str  # the file and its line or row
+    is_table: bool = False  # a table may have columns for other uses
+    within: tuple[Document, Place] | None = None  # where a row has lines of its own
+
+    def validate(self, task: Json) -> TaskSpec:
+        try:
+            return TaskSpec.model_validate(task)
+        except pydantic.ValidationError as error:
+            raise self.mistake(*explain(error)) from None
+
+    def mistake(self, place: Place, message: str) -> InputError:
+        origin = self.origin
+        if self.within:
+            document, start = self.within
+            origin = f"{document.path}:{document.line([*start, *place])}"
+        return InputError(f"{origin}: {where(place)}{message}")
