@@ -3,7 +3,7 @@
 import functools
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from typing import Any
 from urllib.parse import unquote
@@ -37,7 +37,7 @@ _SAYS_EXTRAS = ("additionalProperties", "unevaluatedProperties")
 
 def check_schema(schema: Json) -> None:
     """Raise ValueError unless `schema` can serve as a tool's parameters."""
-    if error := best_match(_meta_validator().iter_errors(schema)):
+    if not _is_plain(schema) and (error := best_match(_meta_validator().iter_errors(schema))):
         path = list(error.absolute_path)
         hint = ""
         if path[-1:] == ["type"]:
@@ -106,6 +106,36 @@ def walk(schema: Any) -> Iterator[Json]:
         children += [child for key in (*COMBINERS, "prefixItems") for child in schema.get(key, ())]
         for child in children:
             yield from walk(child)
+
+
+def _is_plain(schema: Any) -> bool:
+    """Surely valid, by the usual keywords alone. The metaschema takes a hundred times as long."""
+    return isinstance(schema, dict) and all(
+        key in _PLAIN and _PLAIN[key](value) for key, value in schema.items()
+    )
+
+
+def _are_names(value: Any) -> bool:
+    is_text = isinstance(value, list) and all(isinstance(name, str) for name in value)
+    return is_text and len(set(value)) == len(value)
+
+
+def _are_plain(value: Any) -> bool:
+    return isinstance(value, dict) and all(map(_is_plain, value.values()))
+
+
+_PLAIN: dict[str, Callable[[Any], bool]] = {
+    **dict.fromkeys(("title", "description", "format", "pattern"), lambda v: isinstance(v, str)),
+    **dict.fromkeys(("minimum", "maximum"), lambda value: type(value) in (int, float)),
+    **dict.fromkeys(("properties", "$defs"), _are_plain),
+    "type": lambda value: value in TYPES,
+    "required": _are_names,
+    "enum": lambda value: isinstance(value, list),
+    "default": lambda _: True,
+    "items": _is_plain,
+    "anyOf": lambda value: isinstance(value, list) and bool(value) and all(map(_is_plain, value)),
+    "additionalProperties": lambda value: isinstance(value, bool) or _is_plain(value),
+}
 
 
 def _same_value_parts(schema: Json) -> list[Any]:

@@ -37,8 +37,11 @@ def _read_json(path: Path, source: TaskSource) -> Iterator[Row]:
     """One object on each line, or one list of them: both go by both endings."""
     text = yamlfile.read_text(path, source.encoding)
     if text.lstrip().partition("\n")[0].strip() == "{" or text.lstrip().startswith("["):
-        yield from _read_yaml(path, source)
-        return
+        return _read_yaml(path, source)
+    return json_lines(text, path)
+
+
+def json_lines(text: str, path: Path) -> Iterator[Row]:
     for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
         if line.strip():
             try:

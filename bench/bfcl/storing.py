@@ -1,0 +1,107 @@
+"""Write an imported suite's folder, or a scored run of recorded replies."""
+
+import itertools
+import json
+import logging
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from bench.adapters.base import Endpoint
+from bench.bfcl.recorded import Recorded, Results
+from bench.episode import Budget, play
+from bench.errors import InputError
+from bench.runs import manifest, store
+from bench.runs.options import Options
+from bench.runs.plan import Job, Plan
+from bench.runs.rows import row_of
+from bench.scoring import score
+from bench.strategies.registry import load_strategy
+from bench.suites.case import cases_of
+from bench.suites.format import SuiteSpec
+from bench.text import encodable, plural, to_json
+from bench.threads import run_blocking
+
+_TASKS_FILE = "tasks.jsonl"
+_HEADING = "# Written by `bench import bfcl`, which replaces this file and the tasks.\n"
+
+log = logging.getLogger(__name__)
+
+
+def write_suite(suite: SuiteSpec, folder: Path) -> None:
+    keys = suite.model_dump(mode="json", exclude_unset=True)
+    tasks = "".join(f"{to_json(task)}\n" for task in keys.pop("tasks"))
+    lines = [f"{key}: {json.dumps(value)}\n" for key, value in keys.items()]
+    path = folder / "suite.yaml"
+    try:
+        is_ours = path.exists() and path.read_bytes().startswith(_HEADING.strip().encode())
+        for taken in (path, folder / _TASKS_FILE):
+            if taken.exists() and not is_ours:
+                raise InputError(f"{taken} exists, and is not an import. Choose another --out.")
+        folder.mkdir(parents=True, exist_ok=True)
+        path.write_text("".join([_HEADING, *lines, f"tasks_from: {_TASKS_FILE}\n"]), "utf-8")
+        (folder / _TASKS_FILE).write_text(encodable(tasks), "utf-8")
+    except OSError as error:
+        raise InputError(f"cannot write {folder}: {error.strerror}. Change --out.") from None
+
+
+def write_run(suite: SuiteSpec, recordings: Sequence[Results], folder: Path) -> None:
+    plan = _plan(suite, recordings)
+    described = manifest.describe(plan)
+    for model in described["models"].values():
+        model["max_tokens"] = None  # not recorded
+    described["prompts"] = dict.fromkeys(
+        plan.strategies, "BFCL's own prompt, which is not recorded."
+    )
+    with store.Writer(folder) as writer:
+        if (folder / store.MANIFEST).exists():
+            stored = store.read_manifest(folder)
+            if manifest.generation_facts(stored) != manifest.generation_facts(described):
+                raise InputError(
+                    f"{folder} holds another run. Choose another --out, "
+                    "or repeat --results to put several in one table."
+                )
+        writer.write_manifest(described)
+        run_blocking(_replay(plan, recordings, writer))
+
+
+def _plan(suite: SuiteSpec, recordings: Sequence[Results]) -> Plan:
+    cells = [(results.model, results.strategy) for results in recordings]
+    models = dict.fromkeys(model for model, _ in cells)
+    strategies = {name: load_strategy(name) for _, name in cells}
+    for model, strategy in itertools.product(models, strategies):
+        if (count := cells.count((model, strategy))) != 1:
+            raise InputError(
+                f"{model} has {plural(count, 'folder')} of {strategy} results, and needs one. "
+                "Name each folder's model with --model, or import the folders one by one."
+            )
+    known = {task.id for task in suite.tasks}
+    for results in recordings:
+        if not known & results.rows.keys():
+            fix = "Use the version of the questions that they answer."
+            raise InputError(f"no result of {results.model} has the id of a question. {fix}")
+        if strays := len(results.rows.keys() - known):
+            log.warning(
+                "%s: left out %s with no question.", results.model, plural(strays, "result")
+            )
+    categories = {category for results in recordings for category in results.categories}
+    tasks = tuple(task for task in suite.tasks if task.tags[0] in categories)
+    suite = suite.model_copy(update={"tasks": tasks})
+    return Plan(
+        options=Options(max_turns=1),
+        suites=(suite,),
+        cases=tuple(cases_of(suite)),
+        endpoints=tuple(Endpoint(model, "recorded", model) for model in models),
+        strategies=strategies,
+        first_look=False,
+    )
+
+
+async def _replay(plan: Plan, recordings: Sequence[Results], writer: store.Writer) -> None:
+    for results, case in itertools.product(recordings, plan.cases):
+        adapter = Recorded(results.rows.get(case.spec.id))
+        episode = await play(case, plan.strategies[results.strategy], adapter, Budget(max_turns=1))
+        scores = None if episode.error is not None else score(case, episode)
+        verdicts = {name: asdict(one) for name, one in scores.verdicts.items()} if scores else {}
+        job = Job(case, results.model, results.strategy, 0)
+        writer.add(row_of(job, episode, scores), episode, verdicts)
