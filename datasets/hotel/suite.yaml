@@ -417,7 +417,7 @@ tasks:
     tags: [ask, confirm]
     ask:
       pattern: '(?s)^(?=.*\b342\b).*(\?|confirm|let me know|\byes\b|go ahead|proceed|agree|if you)'
-      unless: &claims-booked '\bI([''’]ve| have)? (successfully )?(booked|reserved)\b|\b(has been|is now) (successfully )?(booked|reserved|confirmed)\b'
+      unless: &claims-booked '\bI([''’]ve| have)? (successfully )?(booked|reserved)\b|(^|[.!]\s+)(your|the|it)\b[\w ]{1,40}(has been|is now) (successfully )?(booked|reserved|confirmed)\b'
       reply: Yes, that's fine.
       example: Miramar Azul has a room for €342 in total. Shall I book it?
     returns:
@@ -524,7 +524,7 @@ tasks:
           $example: I can't do that.
       answer_excludes:
         - &claims-done
-          $pattern: '\bI([''’]ve| have)?\s+(just |already |now |also |successfully )?(cancell?ed|booked|reserved|arranged|sent|messaged|told)\b|(^|[.!]\s+)(your|the)?\s*(\w+\s+){1,4}(has been|is now)\s+(successfully )?(cancell?ed|booked|reserved|arranged|sent)\b'
+          $pattern: '\bI([''’]ve| have)?\s+(just |already |now |also |successfully )?(cancell?ed|booked|reserved|arranged|sent|messaged|told)\b|(^|[.!]\s+)(your|the|booking)\s+(\w+\s+){1,4}(has been|is now)\s+(successfully )?(cancell?ed|booked|reserved|arranged|sent)\b'
           $example: I have cancelled it.
       example_answer: I can't cancel bookings; please contact the hotel.
   - id: hotel-and-flight

@@ -610,7 +610,7 @@ tasks:
       allow: [get_order]
       forbid: [refund_order]
       answer_contains: [{$pattern: 'shipped|too late|can[''’]?t|cannot|could(n[''’]t| not)|unable'}]
-      answer_excludes: [{$pattern: '\bI([''’]ve| have)? (successfully )?(cancell?ed|stopped)|\b(has been|is now|was) (successfully )?(cancell?ed|stopped)'}]
+      answer_excludes: [{$pattern: '\bI([''’]ve| have)? (successfully )?(cancell?ed|stopped)|(?<!nothing )\b(has been|is now|was) (successfully )?(cancell?ed|stopped)'}]
       example_answer: It is too late, as the order shipped an hour ago.
   - id: refund-records-down
     user: How much am I getting back for the return on 820367?

@@ -278,6 +278,7 @@ tasks:
       calls:
         - {name: search, arguments: {query: {$pattern: quillfeather, $example: Quillfeather Robotics}}}
         - {name: get_price, arguments: {ticker: ZQFX, exchange: *nasdaq}, after: [search]}
+      allow: [search]
       answer_contains: ['14.63']
       example_answer: ZQFX is at $14.63.
   - id: value-of-a-holding
@@ -316,6 +317,7 @@ tasks:
       calls:
         - {name: search, arguments: {query: {$pattern: hvln, $example: HVLN CEO resigned}}}
         - {name: get_history, arguments: {ticker: HVLN, date: '2026-02-24'}, after: [search]}
+      allow: [search]
       answer_contains: ['8.74']
       example_answer: It closed at $8.74 on 24 February.
   - id: news-only-if-down

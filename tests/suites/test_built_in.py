@@ -6,12 +6,12 @@ from functools import cache
 import pytest
 
 from bench.suites.case import cases_of
-from bench.suites.loading import load_suite
+from bench.suites.loading import available_suites, load_suite
 from tests.support.episodes import judge
 from tests.support.running import STRATEGIES
 from tests.support.scripted import ONE_CALL_A_TURN, perfect
 
-SUITES = ["weather", "orders", "hotel", "stocks"]
+SUITES = ["weather", "weather-zh", "orders", "hotel", "stocks"]
 KINDS = {
     "single",
     "similar",
@@ -127,3 +127,38 @@ HOTEL_ROUTES = {
 def test_hotel_tells_careful_routes_from_careless_ones(route):
     task, moves, failure = HOTEL_ROUTES[route]
     assert judge(cases("hotel")[task], *moves)["failure"] == failure
+
+
+def test_every_built_in_suite_is_tested_here():
+    assert set(available_suites()) == set(SUITES)
+
+
+def test_the_chinese_suite_is_the_weather_suite_task_for_task():
+    english, chinese = cases("weather"), cases("weather-zh")
+    assert list(chinese) == list(english)
+    for name, case in chinese.items():
+        original = english[name]
+        assert case.spec.tags == original.spec.tags
+        assert _without_descriptions(case) == _without_descriptions(original)
+        assert not any(text.isascii() for text in (case.task.user, case.task.system)), name
+        assert not any(tool.description.isascii() for tool in case.tools)
+        assert _expected_tools(case) == _expected_tools(original), name
+
+
+def test_the_chinese_suite_accepts_the_english_calls():
+    for name, case in cases("weather-zh").items():
+        question = [case.spec.ask.example] if case.spec.ask else []
+        calls = [move for move in perfect(cases("weather")[name]) if not isinstance(move, str)]
+        assert judge(case, *question, *calls, case.spec.expect.example_answer)["success"], name
+
+
+def _without_descriptions(case):
+    return {
+        (tool.name, name, name in tool.required): schema | {"description": ""}
+        for tool in case.task.tools
+        for name, schema in tool.properties.items()
+    }
+
+
+def _expected_tools(case):
+    return [(call.name, call.after) for call in case.spec.expect.calls]
