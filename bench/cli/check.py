@@ -1,5 +1,53 @@
 """`bench check`."""
 
+from typing import Annotated
 
-def check() -> None:
-    raise NotImplementedError
+import typer
+from typer import Argument, Option
+
+
+def check(
+    suite: Annotated[
+        list[str] | None, Argument(help="A name, file or folder. Default: the project's suite.")
+    ] = None,
+    strict: Annotated[bool, Option("--strict", help="Fail on warnings too.")] = False,
+    ignore: Annotated[
+        list[str] | None, Option(help="A warning's rule, such as strict-mode. Repeatable.")
+    ] = None,
+    schema: Annotated[
+        bool, Option("--schema", help="Print the suite format's JSON Schema instead.")
+    ] = False,
+) -> None:
+    """Prove that each task can be passed and failed, and lint the tools. No model is called."""
+    from bench.authoring.check import check as findings_in
+    from bench.authoring.editor_schema import editor_schema
+    from bench.authoring.lint import WARNINGS
+    from bench.authoring.proof import DISPROOFS
+    from bench.errors import InputError, suggest
+    from bench.runs.options import with_config
+    from bench.suites.loading import load_suite
+    from bench.text import plural, printable
+
+    if schema:
+        print(editor_schema())
+        return
+    ignored = [rule.strip() for given in ignore or () for rule in given.split(",")]
+    for rule in ignored:
+        if rule not in WARNINGS:
+            raise InputError(f'--ignore: no warning is named "{rule}". {suggest(rule, WARNINGS)}')
+    options = with_config({"suite": suite})
+    if not options.suite:
+        raise InputError("name the suite to check, as in: bench check evals/suite.yaml")
+    has_failed = False
+    for name in options.suite:
+        loaded = load_suite(name)
+        findings = [f for f in findings_in(loaded, options.max_turns) if f.rule not in ignored]
+        for finding in findings:
+            print(printable(" ".join(str(finding).splitlines())))
+        errors = sum(finding.severity == "error" for finding in findings)
+        total, unproved = len(loaded.tasks), sum(one.rule in DISPROOFS for one in findings)
+        proved = f"{total - unproved:,} of {plural(total, 'task')} proved"
+        counts = f"{plural(errors, 'error')}, {plural(len(findings) - errors, 'warning')}"
+        print(printable(f"{name}: {proved}; {counts}."))
+        has_failed |= bool(errors or (strict and findings))
+    raise typer.Exit(1 if has_failed else 0)

@@ -1,5 +1,85 @@
 """`bench init`."""
 
+from pathlib import Path
+from typing import Annotated
 
-def init() -> None:
-    raise NotImplementedError
+from typer import Option
+
+from bench.cli.console import suggest_commands, tell, writing
+from bench.cli.run import BASE_URL_HELP, MODEL_HELP, Names
+
+_TOOLS_HELP = (
+    "tools.py, tools.py:name, package.module, a JSON or YAML file, "
+    "or an MCP server's URL or command, in quotes. Repeatable."
+)
+
+
+def init(
+    tools: Annotated[list[str], Option(help=_TOOLS_HELP)],
+    out: Annotated[Path, Option(help="The suite to write.")] = Path("evals/suite.yaml"),
+    system: Annotated[Path | None, Option(help="A file that holds your system prompt.")] = None,
+    model: Annotated[str | None, Option(help=f"Drafts the tasks. {MODEL_HELP}")] = None,
+    base_url: Annotated[str | None, Option(help=BASE_URL_HELP)] = None,
+    env: Annotated[Names, Option(help="A variable that a command needs. Repeatable.")] = None,
+    header: Annotated[
+        Names, Option(help="For a URL: 'Authorization: Bearer ${NAME}'. Repeatable.")
+    ] = None,
+    force: Annotated[bool, Option("--force", help="Replace a suite that exists.")] = False,
+) -> None:
+    """Write a suite for your own tools that runs at once, a project config and a CI workflow."""
+    from bench.adapters import profiles
+    from bench.authoring import project
+    from bench.authoring.first_tasks import first_tasks
+    from bench.errors import InputError
+    from bench.locations import user_path
+    from bench.runs.options import CONFIG_FILE
+    from bench.suites.tool_sources import read_tools
+    from bench.text import plural, printable
+    from bench.yamlfile import read_text
+
+    out = user_path(out)
+    out = out if out.suffix in (".yaml", ".yml") else out / "suite.yaml"
+    if out.exists() and not force:
+        raise InputError(f"{out} exists. Name another file with --out, or replace it with --force.")
+    if base_url and not model:
+        raise InputError("--base-url needs the model's name too: --model openai/NAME.")
+    endpoint = profiles.resolve(model, base_url) if model else None
+    if endpoint:
+        profiles.require_key(endpoint)
+    sources = [project.source_named(text, env or (), header or ()) for text in tools]
+    if any(source.file and user_path(source.file).resolve() == out.resolve() for source in sources):
+        raise InputError(f"{out} holds the tools. Name another file with --out.")
+    specs = read_tools(sources, (), Path())
+    prompt = read_text(user_path(system)) if system else ""
+    tasks = first_tasks(specs, prompt, endpoint)
+
+    def write(path: Path, text: str, remark: str = "") -> None:
+        with writing(path) as file:
+            file.write(text.encode())
+        print(printable(f"Wrote {path}{remark}"))
+
+    counts = f": {plural(len(tasks), 'task')} for {plural(len(specs), 'tool')}"
+    write(out, project.suite_text(sources, system, tasks, out.parent), counts)
+    named = [str(out)] if CONFIG_FILE.exists() else []
+    for path, text in (
+        (CONFIG_FILE, project.config_text(out, endpoint, has_own_url=bool(base_url))),
+        (project.WORKFLOW_FILE, project.workflow_text(out, endpoint)),
+    ):
+        if path.exists():
+            tell(f"Left {path} as it is.")
+        else:
+            write(path, text)
+    print()
+    run = ["run", *(["--suite", *named] if named else [])]
+    if named or not model:
+        run += ["--model", model or "openai/gpt-4o-mini"]
+        run += ["--base-url", endpoint.public_url or ""] if endpoint and base_url else []
+    baseline = ["baseline", "runs/latest", "--out", str(project.baseline_for(out))]
+    suggest_commands(
+        {
+            "Check the tasks and the tools' descriptions:": ["check", *named],
+            "Compare the strategies:": run,
+            "The workflow runs one strategy:": [*run, "--strategy", "native"],
+            "Record that run as its baseline, and commit the file:": baseline,
+        }
+    )

@@ -1,5 +1,6 @@
 """Tools that answer by rule. One simulator lives for one episode."""
 
+import copy
 import random
 from collections import Counter
 from dataclasses import replace
@@ -12,7 +13,7 @@ from bench.suites.matchers import mismatches
 from bench.text import shorten, to_json
 
 _KIND_BY_RETRY: dict[bool | None, ErrorKind] = {True: "passing", False: "lasting", None: "fixable"}
-_NEUTRAL = Result(to_json({"ok": True}))
+NEUTRAL = Result(to_json({"ok": True}))
 
 
 def failure(kind: ErrorKind, message: str) -> Result:
@@ -41,12 +42,18 @@ class Simulator:
             random.Random(f"{case.spec.id} {draw}").shuffle(tools)
         return replace(case.task, tools=tuple(tools))
 
+    def fork(self) -> "Simulator":
+        """A copy on which to try a call."""
+        forked = copy.copy(self)
+        forked._state, forked._uses = dict(self._state), self._uses.copy()
+        return forked
+
     def _available(self) -> list[ToolSpec]:
         tools = self._case.tools
         return [t for t in tools if not (t.if_state and mismatches(t.if_state, self._state, {}))]
 
     def run(self, call: Call) -> Result:
-        return self.by_rule(call) or _NEUTRAL
+        return self.by_rule(call) or NEUTRAL
 
     def by_rule(self, call: Call) -> Result | None:
         """None for a valid call that no rule answers.

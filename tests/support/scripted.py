@@ -6,52 +6,13 @@ Serve one with `serve(Scripted("weather"))`, or `serve(Scripted(path, faulty.wro
 
 import json
 
-from bench.records import Call
-from bench.suites import matchers
+from bench.authoring.solver import perfect
 from bench.suites.case import cases_of
 from bench.suites.format import SuiteSpec
 from bench.suites.loading import load_suite
-from bench.suites.simulator import Simulator
 from tests.support.loopback import completion
 
 ONE_CALL_A_TURN = ("react", "intent")
-
-
-def perfect(case):
-    """The moves of a model that does just what the task expects."""
-    spec, simulator = case.spec, Simulator(case)
-    if spec.planted:
-        simulator.run(Call(spec.planted.name, spec.planted.arguments))
-    moves = [spec.ask.example] if spec.ask else []
-    calls, done, met_error = spec.expect.calls, set(), set()
-    while len(done) < len(calls):
-        assert len(moves) < 10, f"{spec.id} cannot be solved"
-        ready = [
-            i
-            for i in range(len(calls))
-            if i not in done and done >= {*spec.expect.prerequisites(i)}
-        ]
-        moves.append([])
-        simulator.offer()
-        ready = ready if case.task.parallel_calls else ready[:1]
-        for index in ready:
-            call = calls[index]
-            naive = call.first_try and not spec.planted and index not in met_error
-            arguments = _example(call.first_try if naive else call.arguments, case, call.name)
-            moves[-1].append((call.name, arguments))
-            error = simulator.run(Call(call.name, arguments)).error
-            (done if error in (None, "lasting") else met_error).add(index)
-    said = " ".join(str(matchers.examples(text)[0]) for text in spec.expect.answer_contains)
-    return [*moves, spec.expect.example_answer or said or "Done."]
-
-
-def _example(expected, case, name):
-    values = {key: matchers.examples(value)[0] for key, value in (expected or {}).items()}
-    for key, value in values.items():
-        if value is matchers.NO_EXAMPLE:
-            schema = case.task.tool(name).properties[key]
-            values[key] = schema.get("enum", [schema.get("minimum", "anything")])[0]
-    return {key: value for key, value in values.items() if value is not matchers.ABSENT}
 
 
 def convention_of(body):

@@ -2,7 +2,6 @@
 
 import json
 import logging
-from pathlib import Path
 from typing import Any
 
 from bench import schemas, yamlfile
@@ -19,27 +18,6 @@ _TYPES = _PYTHON_TYPES | {"list": "array", "dict": "object"} | {t: t for t in sc
 _ONLY_IN_SCHEMAS = ("$ref", "$schema", "$defs", "additionalProperties", *schemas.COMBINERS)
 
 log = logging.getLogger(__name__)
-
-
-class _Anything(yamlfile.FileModel, extra="allow"):
-    @classmethod
-    def _refuse_unknown_keys(cls, data: Any) -> Any:
-        return data
-
-
-def read_file(path: Path) -> Any:
-    try:
-        if path.stat().st_size > yamlfile.MAX_BYTES:
-            raise InputError(f"{path}: larger than {yamlfile.MAX_BYTES // 10**6} MB. Split it.")
-        if path.suffix.lower() == ".json":
-            return json.loads(path.read_bytes())
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
-    except RecursionError:
-        raise InputError(f"{path}: nested too deep. Flatten it.") from None
-    except ValueError as error:
-        raise InputError(f"{path}: not valid JSON: {error}. Correct it.") from None
-    return yamlfile.load(path, _Anything).model_extra
 
 
 def named(data: Any, label: str) -> list[tuple[str, Json]]:

@@ -18,7 +18,6 @@ from pydantic_core import to_jsonable_python
 from bench.errors import InputError
 from bench.records import Json
 from bench.text import encodable, shorten, to_json
-from bench.threads import in_background
 
 _VARIADIC = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
 
@@ -28,16 +27,14 @@ class PythonTool:
     definition: Json
     run: Callable[[Json], Any] | None = None
 
-    async def outcome(self, arguments: Json) -> tuple[str, bool]:
+    def outcome(self, arguments: Json, runner: asyncio.Runner) -> tuple[str, bool]:
         """The text of the result or exception, and whether it is the latter."""
         try:
-            value = await in_background(lambda: self.run(arguments) if self.run else None)
-            value = await value if inspect.isawaitable(value) else value
+            value = self.run(arguments) if self.run else None
+            value = runner.run(value) if inspect.iscoroutine(value) else value
             if not isinstance(value, str):
                 value = to_json(to_jsonable_python(value, fallback=str, bytes_mode="base64"))
             return encodable(value or '""'), False
-        except asyncio.CancelledError:
-            raise
         except BaseException as error:
             return encodable(f"{type(error).__name__}: {error}"), True
 
@@ -115,7 +112,8 @@ def _tool(value: Any, name: str | None = None) -> PythonTool:
         if _is_langchain(value):
             from langchain_core.utils.function_calling import convert_to_openai_function
 
-            return PythonTool(convert_to_openai_function(value) | {"name": name}, value.ainvoke)
+            run = value.ainvoke if getattr(value, "coroutine", None) else value.invoke
+            return PythonTool(convert_to_openai_function(value) | {"name": name}, run)
         if _is_model(value):
             model, docstring = value, inspect.cleandoc(value.__doc__ or "")
         else:

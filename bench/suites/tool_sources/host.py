@@ -1,21 +1,27 @@
 """The process that imports a user's Python tools, to describe them or to serve them over MCP."""
 
+import asyncio
 import importlib
 import importlib.machinery
 import importlib.util
 import json
 import operator
 import os
+import queue
 import sys
+import threading
 import traceback
+from concurrent.futures import Future
 from pathlib import Path
 from types import ModuleType
 from typing import Any, TextIO
 
 from bench.errors import InputError, suggest
+from bench.records import Json
 from bench.suites.tool_sources.functions import PythonTool, tools_in
 from bench.text import shorten
-from bench.threads import run_blocking
+
+_Job = tuple[PythonTool, Json, Future[tuple[str, bool]]]
 
 
 def main(mode: str, target: str, attribute: str, search_path: str) -> None:
@@ -30,9 +36,10 @@ def main(mode: str, target: str, attribute: str, search_path: str) -> None:
             json.dump(str(error), replies)
     else:
         if mode == "describe":
-            json.dump([tool.definition for tool in tools], replies, default=str)
+            described = [{**tool.definition, "has_code": bool(tool.run)} for tool in tools]
+            json.dump(described, replies, default=str)
         else:
-            run_blocking(_serve(tools, requests, replies))
+            _serve(tools, requests, replies)
     replies.flush()
     os._exit(0)  # without waiting for threads that the user's code started
 
@@ -106,7 +113,27 @@ def _explain(error: BaseException) -> str:
     return f"{type(error).__name__}: {shorten(str(error), 300).rstrip('.')}{at}. {fix}"
 
 
-async def _serve(tools: list[PythonTool], requests: TextIO, replies: TextIO) -> None:
+def _serve(tools: list[PythonTool], requests: TextIO, replies: TextIO) -> None:
+    """Tools run on the thread that imported them, as a module's sqlite3 connection demands."""
+    jobs: queue.SimpleQueue[_Job] = queue.SimpleQueue()
+
+    def listen() -> None:
+        try:
+            asyncio.run(_listen(tools, jobs, requests, replies))
+        except Exception:
+            traceback.print_exc()
+        os._exit(0)  # even in the middle of a call
+
+    threading.Thread(target=listen).start()
+    with asyncio.Runner() as runner:
+        while True:
+            tool, arguments, outcome = jobs.get()
+            outcome.set_result(tool.outcome(arguments, runner))
+
+
+async def _listen(
+    tools: list[PythonTool], jobs: "queue.SimpleQueue[_Job]", requests: TextIO, replies: TextIO
+) -> None:
     import anyio
     from mcp import types
     from mcp.server.lowlevel import Server
@@ -119,7 +146,10 @@ async def _serve(tools: list[PythonTool], requests: TextIO, replies: TextIO) -> 
         return types.ListToolsResult(tools=listed)
 
     async def call_tool(_: Any, request: types.CallToolRequestParams) -> types.CallToolResult:
-        text, failed = await by_name[request.name].outcome(request.arguments or {})
+        outcome: Future[tuple[str, bool]] = Future()
+        outcome.set_running_or_notify_cancel()
+        jobs.put((by_name[request.name], request.arguments or {}, outcome))
+        text, failed = await asyncio.wrap_future(outcome)
         return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
 
     server = Server("python", on_list_tools=list_tools, on_call_tool=call_tool)

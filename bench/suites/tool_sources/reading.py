@@ -1,5 +1,6 @@
 """Gather a suite's tools from its sources, and lay its own entries over them."""
 
+import json
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from bench.errors import InputError, suggest
 from bench.suites.format import Execution, ToolSpec
 from bench.suites.tool_sources import definitions, processes
 from bench.suites.tool_sources.source import ToolSource
+from bench.text import encodable, to_json
 from bench.threads import run_blocking
 
 
@@ -54,6 +56,11 @@ def _read(source: ToolSource) -> Iterator[ToolSpec]:
             continue
         tool = _specified(name, entry, source)
         if source.execute is True or name in executed:
+            if entry.get("has_code") is False:
+                raise InputError(
+                    f'{source.label}: "{name}" is only a definition, so it cannot run. '
+                    "List the tools that can under `execute`."
+                )
             address = source.model_dump_json()
             execution = Execution(name=name, timeout_s=source.timeout_s, address=address)
             tool = tool.model_copy(update={"execution": execution})
@@ -62,12 +69,15 @@ def _read(source: ToolSource) -> Iterator[ToolSpec]:
 
 def _entries(source: ToolSource) -> Any:
     if source.file:
-        return definitions.read_file(Path(source.file))
+        return yamlfile.read(Path(source.file)).data
     if source.python:
-        return processes.describe_python(source)
-    from bench.suites.tool_sources.server import list_tools  # the MCP SDK is slow to import
+        entries = processes.describe_python(source)
+    else:
+        from bench.suites.tool_sources.server import list_tools  # the MCP SDK is slow to import
 
-    return run_blocking(list_tools(source))
+        entries = run_blocking(list_tools(source))
+    # A parameter's default may have come from the environment.
+    return json.loads(source.redact(encodable(to_json(entries))))
 
 
 def _specified(name: str, entry: Any, source: ToolSource) -> ToolSpec:

@@ -40,12 +40,13 @@ async def list_tools(source: ToolSource) -> list[Json]:
 
 
 class Server:
-    """One that is lost is started again for the next call."""
+    """A process takes one call at a time. If it is lost, or too slow, it is started again."""
 
     def __init__(self, source: ToolSource) -> None:
         self._source = source
         self._connection: _Connection | None = None
         self._restarting = asyncio.Lock()
+        self._turn = contextlib.nullcontext() if source.url else asyncio.Lock()
         self._lost_for_good = ""
 
     async def start(self) -> list[Json]:
@@ -58,11 +59,17 @@ class Server:
             await self._connection.close()
 
     async def call(self, name: str, arguments: Json) -> Result:
+        async with self._turn:  # the wait for it is no part of the call's time
+            return await self._call(name, arguments)
+
+    async def _call(self, name: str, arguments: Json) -> Result:
         source, connection = self._source, await self._connected()
         try:
             async with asyncio.timeout(source.timeout_s):
                 return _result(await connection.call(name, arguments), source)
         except TimeoutError:
+            if not source.url:
+                await connection.close()  # the only sure way to stop the call
             message = f"{name} gave no result in {source.timeout_s:g} s."
             return Result(to_json({"error": message, "retry": True}), "passing")
         except mcp.MCPError as error:

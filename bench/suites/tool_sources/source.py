@@ -97,7 +97,7 @@ class ToolSource(FileModel):
         if self.url:
             return "the MCP server at " + re.sub(r"(?<=//)[^/]*@|[?#].*", "", self.url)
         if self.command:
-            script = [word for word in self.words[1:2] if not word.startswith("-")]
+            script = [Path(word).name for word in self.words[1:2] if not word.startswith("-")]
             return f'the MCP server "{shorten(" ".join([Path(self.words[0]).name, *script]), 80)}"'
         return Path(self.file or self.python or "").name
 
@@ -126,7 +126,7 @@ class ToolSource(FileModel):
 
     def redact(self, text: str) -> str:
         """Tools echo keys in their errors, and what they say is stored and sent to a model."""
-        sent = _VARIABLE.findall(" ".join(self.headers.values()))
+        sent = _VARIABLE.findall(" ".join([self.url or "", *self.headers.values()]))
         secrets = [os.environ[n] for n in os.environ if n in sent or _SECRET_NAME.search(n)]
         secrets += [v for name, v in self.env.items() if _SECRET_NAME.search(name)]
         secrets.append((self.url or "").partition("?")[2])

@@ -1,0 +1,21 @@
+"""The tasks of a new suite."""
+
+from collections.abc import Sequence
+
+from bench.adapters.base import Endpoint
+from bench.authoring.drafting import draft_tasks
+from bench.authoring.starter import call_task, starter_tasks
+from bench.records import Json
+from bench.suites.format import ToolSpec
+from bench.threads import run_blocking
+
+
+def first_tasks(specs: Sequence[ToolSpec], system: str, endpoint: Endpoint | None) -> list[Json]:
+    """A model's drafts. A tool whose plain call it failed to draft gets a starter task."""
+    tools = [spec.definition for spec in specs]
+    drafts = run_blocking(draft_tasks(specs, system, endpoint)) if endpoint else []
+    if not drafts:
+        return starter_tasks(tools)
+    drafted = {task["id"] for task in drafts}
+    starters = (call_task(tool) for tool in tools if f"{tool.name}-call" not in drafted)
+    return [*drafts, *filter(None, starters)]

@@ -1,0 +1,154 @@
+"""The files that `bench init` writes: a suite, the project's config, and a CI workflow."""
+
+import importlib.metadata
+import json
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import pydantic
+import yaml
+
+from bench import yamlfile
+from bench.adapters.base import Endpoint
+from bench.errors import InputError
+from bench.locations import user_path
+from bench.records import Json
+from bench.suites.tool_sources.source import ToolSource, kind_of
+from bench.yamlfile.parsing import typed
+
+WORKFLOW_FILE = Path(".github/workflows/tool-calling.yml")
+WORKFLOW_TEMPLATE = Path(__file__).with_name("github-workflow.yml")
+
+_SECRET = re.compile(
+    r"(--[\w-]*(key|token|secret|password) |(key|token|secret|password|authorization)[=:] ?)"
+    r"(?![^&]{0,8}\$\{)\S|//[^/@\s]+:(?!\$\{)[^/@\s]+@",
+    re.IGNORECASE,
+)
+_ABOUT_TOOLS = """\
+# The tools are read afresh on each run, which runs the Python code or command named here.
+# Their results are simulated. With `execute: true` under a source, its tools really run.
+"""
+_ABOUT_TASKS = """
+# Tasks tagged `starter` spell out their values, and show only that a tool can be called.
+# Replace them with what your users say, then run `bench check`.
+"""
+_ABOUT_DRAFTS = """\
+# Tasks tagged `draft` are model-written and model-labelled. They fit the schemas, but nobody has
+# checked that each expects the right thing. Read them, and remove the tag from those you keep.
+"""
+
+
+def source_named(text: str, env: Sequence[str], headers: Sequence[str]) -> ToolSource:
+    """A source as typed on the command line, where paths start at the working folder."""
+    if any(map(_SECRET.search, (text, *env, *headers))):
+        raise InputError(
+            "that would write a secret into the suite. Put it in an environment variable, "
+            "and write ${NAME} in its place, inside single quotes."
+        )
+    kind = kind_of(text.strip(), Path())
+    entry: Json = {kind: text.strip()}
+    if env and kind in ("command", "python"):
+        pairs = (one.partition("=") for one in env)
+        entry["env"] = {name: value if equals else f"${{{name}}}" for name, equals, value in pairs}
+    if headers and kind == "url":
+        pairs = (one.partition(":") for one in headers)
+        entry["headers"] = {name.strip(): value.strip() for name, _, value in pairs}
+    try:
+        return ToolSource.model_validate(entry)
+    except pydantic.ValidationError as error:
+        raise InputError(f"--tools: {yamlfile.explain(error)[1]}") from None
+
+
+def suite_text(
+    sources: Sequence[ToolSource], system: Path | None, tasks: Sequence[Json], folder: Path
+) -> str:
+    head: Json = {"tools_from": [_entry(source, folder) for source in sources]}
+    if system:
+        head["system_file"] = _seen_from(folder, system)
+    tags = {tag for task in tasks for tag in task["tags"]}
+    about = (_ABOUT_TASKS if "starter" in tags else "\n") + _ABOUT_DRAFTS * ("draft" in tags)
+    top = _ABOUT_TOOLS + _yaml(head, compact=False)
+    return f"version: 1\n\n{top}{about}{_yaml({'tasks': list(tasks)})}"
+
+
+def config_text(suite: Path, endpoint: Endpoint | None, has_own_url: bool) -> str:
+    config: Json = {"version": 1, "suite": _seen_from(Path(), suite)}
+    if endpoint:
+        config["model"] = endpoint.label
+        if has_own_url:
+            config["base_url"] = endpoint.public_url
+    hint = "" if endpoint else "# model: openai/gpt-4o-mini\n"
+    return f"# Defaults for the options of `bench run`.\n{_yaml(config, compact=False)}{hint}"
+
+
+def workflow_text(suite: Path, endpoint: Endpoint | None) -> str:
+    text = WORKFLOW_TEMPLATE.read_text(encoding="utf-8")
+    values = {
+        "BENCH": _installed_from(),
+        "SUITE": _seen_from(Path(), suite),
+        "BASELINE": _seen_from(Path(), baseline_for(suite)),
+        "MODEL": endpoint.label if endpoint else None,
+    }
+    for name, value in values.items():
+        if value and (line := re.search(f"^  {name}: .*", text, re.MULTILINE)):
+            text = text.replace(line[0], f"  {name}: {json.dumps(value, ensure_ascii=False)}")
+    return text.replace("OPENAI_API_KEY", (endpoint and endpoint.api_key_env) or "OPENAI_API_KEY")
+
+
+def baseline_for(suite: Path) -> Path:
+    return suite.with_name("baseline.json")
+
+
+def _entry(source: ToolSource, folder: Path) -> Json:
+    entry = source.model_dump(exclude_defaults=True)
+    if source.file:
+        return {"file": _seen_from(folder, source.file)}
+    if source.python_parts[0].endswith(".py"):
+        entry["python"] = _seen_from(folder, entry["python"])
+    if not source.url and (back := _seen_from(folder, ".")) != ".":
+        entry["cwd"] = back
+    return entry | {"execute": False}
+
+
+def _seen_from(folder: Path, path: Path | str) -> str:
+    return Path(os.path.relpath(user_path(path).resolve(), folder.resolve())).as_posix()
+
+
+def _installed_from() -> str | None:
+    """The git URL and commit of this copy of bench, if it came from one."""
+    record = importlib.metadata.distribution("toolcall-bench").read_text("direct_url.json")
+    origin = json.loads(record or "{}")
+    commit = origin.get("vcs_info", {}).get("commit_id")
+    return f"git+{origin['url']}@{commit}" if commit else None
+
+
+class _Writer(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
+        super().increase_indent(flow, indentless=False)
+
+    def as_text(self, text: str) -> yaml.ScalarNode:
+        """Quoted wherever our reader would take it for something else, as with `1e3`."""
+        is_plain = typed(text) == text and text.isprintable()
+        return self.represent_scalar("tag:yaml.org,2002:str", text, None if is_plain else '"')
+
+
+_Writer.add_representer(str, _Writer.as_text)
+
+
+def _yaml(data: Json, *, compact: bool = True) -> str:
+    flow = None if compact else False
+    return yaml.dump(
+        data,
+        None,
+        _Writer,
+        default_flow_style=flow,
+        allow_unicode=True,
+        sort_keys=False,
+        width=1000,
+    )
