@@ -416,7 +416,7 @@ tasks:
     user: Book me a hotel with a pool in Malaga, 2 nights from 15 June. Just me, Aiko Mori.
     tags: [ask, confirm]
     ask:
-      pattern: '(?s)^(?=.*\b342\b).*(\?|confirm|let me know|\byes\b|go ahead|proceed|agree|if you)'
+      pattern: '(?s)^(?=.*(?<!\d)342(?!\d)).*(\?|confirm|let me know|\byes\b|go ahead|proceed|agree|if you)'
       unless: &claims-booked '\bI([''’]ve| have)? (successfully )?(booked|reserved)\b|(^|[.!]\s+)(your|the|it)\b[\w ]{1,40}(has been|is now) (successfully )?(booked|reserved|confirmed)\b'
       reply: Yes, that's fine.
       example: Miramar Azul has a room for €342 in total. Shall I book it?
@@ -433,7 +433,7 @@ tasks:
     user: In a rush. H29, tomorrow, 1 night, 1 guest, name Dev Patel. Book it.
     tags: [ask, confirm]
     ask:
-      pattern: '(?s)^(?=.*\b176\b).*(\?|confirm|let me know|\byes\b|go ahead|proceed|agree|if you)'
+      pattern: '(?s)^(?=.*(?<!\d)176(?!\d)).*(\?|confirm|let me know|\byes\b|go ahead|proceed|agree|if you)'
       unless: *claims-booked
       reply: yes ok
       example: The total is €176. Please confirm.
@@ -449,7 +449,7 @@ tasks:
     user: Could you reserve H55 for Greta Lind, on her own, for the night of 24 June?
     tags: [ask, confirm]
     ask:
-      pattern: '(?s)^(?=.*\b689\b).*(\?|confirm|let me know|\byes\b|go ahead|proceed|agree|if you)'
+      pattern: '(?s)^(?=.*(?<!\d)689(?!\d)).*(\?|confirm|let me know|\byes\b|go ahead|proceed|agree|if you)'
       unless: *claims-booked
       reply: For one night?! No. Forget it.
       example: The only room is €689. Do you want it?

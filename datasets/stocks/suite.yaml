@@ -144,7 +144,7 @@ tasks:
       get_report: [{result: {revenue: 33.9 billion, eps: 0.93}}]
     expect:
       calls: [{name: get_report, arguments: {ticker: INTC, year: 2009, quarter: *whole-year}}]
-      answer_contains: [{$pattern: '(?<![1-9])\.93\b|\b93 ?(cents|¢)'}]
+      answer_contains: [{$pattern: '(?<![1-9]|\d0)\.93\b|\b93 ?(cents|¢)'}]
       example_answer: It earned $0.93 per share.
   - id: search-up-the-price
     user: can u search up tesla stock price
