@@ -20,6 +20,12 @@ class StorageError(BenchError):
     exit_code = 3
 
 
+class ClusterError(BenchError):
+    """The Dask cluster was lost in the middle of a run."""
+
+    exit_code = 3
+
+
 class EndpointError(BenchError):
     """A request got no usable reply, through no fault of the model."""
 
@@ -32,6 +38,10 @@ class TransientError(EndpointError):
     def __init__(self, message: str, retry_after: float | None = None) -> None:
         super().__init__(message)
         self.retry_after = retry_after
+
+
+class RateLimitError(TransientError):
+    """A 429: worth another attempt, and a reason to send fewer at once."""
 
 
 class UnreachableError(TransientError):

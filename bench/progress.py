@@ -38,12 +38,12 @@ def progress_bar(time_limit_s: float | None = None) -> Iterator[Callable[[int, i
     columns = BarColumn(), MofNCompleteColumn(), TextColumn("episodes, {task.description}")
     bar = Progress(*columns, console=console, transient=True, refresh_per_second=2)
     task = bar.add_task("starting")
-    last_line = time.monotonic()
+    is_terminal, last_line = console.is_terminal, time.monotonic()
 
     def show(done: int, total: int) -> None:
         nonlocal last_line
         left = clock.left(done, total)
-        if console.is_terminal:
+        if is_terminal:
             bar.update(task, completed=done, total=total, description=left)
             if left != "starting":  # until then, a download's own bar may need the line
                 bar.start()

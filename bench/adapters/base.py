@@ -27,6 +27,11 @@ class Price:
     output: float
     cached: float | None = None
 
+    def of(self, input_tokens: int, output_tokens: int, cached_tokens: int = 0) -> float:
+        cached = cached_tokens * (self.input if self.cached is None else self.cached)
+        fresh = (input_tokens - cached_tokens) * self.input
+        return (fresh + cached + output_tokens * self.output) / 1e6
+
 
 @dataclass(frozen=True, slots=True)
 class Endpoint:
@@ -42,6 +47,12 @@ class Endpoint:
     timeout_s: float = 300
     price: Price | None = None
     finds_own_key: bool = False  # the adapter may read the provider's usual key variable
+    requests_per_minute: float | None = None
+
+    @property
+    def server(self) -> str:
+        """What models share a rate limit by: the URL, or else litellm's name of the provider."""
+        return self.public_url or f"{self.adapter}/{self.model.partition('/')[0]}"
 
     @property
     def api_key(self) -> str | None:

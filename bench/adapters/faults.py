@@ -1,6 +1,10 @@
 """Whose fault an error response is: the server's, the request's, or the model's own."""
 
+import contextlib
+import datetime
 import re
+from collections.abc import Mapping
+from email.utils import parsedate_to_datetime
 from typing import Any
 
 from bench.adapters.base import Endpoint
@@ -8,6 +12,7 @@ from bench.errors import (
     EndpointError,
     FatalError,
     ParameterError,
+    RateLimitError,
     SetupError,
     TransientError,
     UnsupportedError,
@@ -35,12 +40,13 @@ _REFUSED = re.compile(
     r"|unavailable|unrecognized|unknown (?:param|field|name|arg)|requires|deprecated"
     r"|invalid schema|invalid_function_parameters|no endpoints found|may only be|only the default"
 )
+_NUMBER = re.compile(r"[0-9]{1,12}(\.[0-9]+)?")
 _ABOUT_TOOLS = re.compile(r"\btools?\b|tool.choice|function|\bstrict\b")
 _ABOUT_FORMAT = re.compile(r"response.format|json.(?:schema|object|mode)|structured|text\.format")
 
 
 def read_failure(
-    status: int, body: Any, request: Request, endpoint: Endpoint, retry_after: str | None = None
+    status: int, body: Any, request: Request, endpoint: Endpoint, retry_after: float | None = None
 ) -> Reply:
     """The reply, if the failure is the model's own doing. Otherwise raises an `EndpointError`."""
     error = _error_object(body)
@@ -65,7 +71,7 @@ def read_failure(
             f"({summary}). Check the model's name, and the URL, which usually ends in /v1."
         )
     if status in (408, 409, 429) or status >= 500:
-        raise TransientError(summary, _seconds(retry_after))
+        raise (RateLimitError if status == 429 else TransientError)(summary, retry_after)
     fix = (
         " Give the model a longer context, or lower --max-turns." if _TOO_LONG.search(said) else ""
     )
@@ -98,9 +104,24 @@ def _error_object(body: Any) -> dict[str, Any]:
     return error if isinstance(error, dict) else {"message": error}
 
 
-def _seconds(retry_after: str | None) -> float | None:
-    seconds = re.fullmatch(r"[0-9]{1,6}(\.[0-9]+)?", retry_after or "")
-    return float(seconds[0]) if seconds else None
+def asked_wait(headers: Mapping[str, str]) -> float | None:
+    """In seconds, from `retry-after-ms`, or from `Retry-After` as seconds or as a date."""
+    if _NUMBER.fullmatch(milliseconds := headers.get("retry-after-ms", "")):
+        return float(milliseconds) / 1000
+    if _NUMBER.fullmatch(after := headers.get("retry-after", "")):
+        return float(after)
+    if not (then := _moment(after)):
+        return None
+    # By the server's own clock, since ours may differ.
+    now = _moment(headers.get("date", "")) or datetime.datetime.now(datetime.UTC)
+    return max(0.0, (then - now).total_seconds())
+
+
+def _moment(date: str) -> datetime.datetime | None:
+    with contextlib.suppress(ValueError, OverflowError):
+        moment = parsedate_to_datetime(date)
+        return moment if moment.tzinfo else moment.replace(tzinfo=datetime.UTC)
+    return None
 
 
 def status_inside(body: Any) -> int:

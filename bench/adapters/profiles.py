@@ -23,7 +23,7 @@ _ADAPTERS = {
     "litellm": "bench.adapters.litellm:LitellmAdapter",
     "local": "bench.adapters.local.adapter:LocalAdapter",
 }
-_OPENAI_SDK = ("openai", "responses")
+OPENAI_SDK = ("openai", "responses")
 
 
 class PriceSpec(yamlfile.FileModel):
@@ -42,6 +42,7 @@ class Profile(yamlfile.FileModel):
     parameters: Json = {}
     max_tokens: int = Field(default=4096, ge=1)
     concurrency: int = Field(default=8, ge=1)
+    requests_per_minute: float | None = Field(default=None, gt=0)
     timeout_s: float = Field(default=300, gt=0)
     prices: dict[str, PriceSpec] = {}
     version: int = Field(default=1, ge=1, le=1)
@@ -63,17 +64,17 @@ def resolve(spec: str, base_url: str | None = None) -> Endpoint:
     if profile.adapter == "local":
         _check_local(model)
         base_url = None
-    elif name in _OPENAI_SDK:
+    elif name in OPENAI_SDK:
         base_url = base_url or os.environ.get("OPENAI_BASE_URL") or None
     for given in filter(None, (base_url, profile.base_url)):
         _check_url(given)
     url = base_url or profile.base_url
-    if url is None and profile.adapter in _OPENAI_SDK:
+    if url is None and profile.adapter in OPENAI_SDK:
         # The SDK would fall back on OpenAI's URL, and take this profile's key there.
         raise InputError(f"{spec} has no URL. Give its profile a base_url, or pass --base-url.")
     is_own_url = url is None or url.rstrip("/") == (profile.base_url or "").rstrip("/")
     price = profile.prices.get(model) if is_own_url else None
-    may_have_key = is_own_url or name in _OPENAI_SDK or _key_may_go(profile.base_url, url)
+    may_have_key = is_own_url or name in OPENAI_SDK or _key_may_go(profile.base_url, url)
     return Endpoint(
         label=spec,
         adapter=profile.adapter,
@@ -87,6 +88,7 @@ def resolve(spec: str, base_url: str | None = None) -> Endpoint:
         timeout_s=profile.timeout_s,
         price=Price(**price.model_dump()) if price else None,
         finds_own_key=profile.base_url is None and profile.api_key_env is None,
+        requests_per_minute=profile.requests_per_minute,
     )
 
 

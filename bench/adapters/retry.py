@@ -1,6 +1,5 @@
 """The one layer of retries. It also times and prices each reply."""
 
-import asyncio
 import json
 import logging
 import random
@@ -8,19 +7,22 @@ import time
 from dataclasses import replace
 
 from bench.adapters.base import Adapter, Endpoint, Price
+from bench.adapters.throttle import Pace, Throttle
 from bench.errors import (
     EndpointError,
     FatalError,
     ParameterError,
+    RateLimitError,
     TransientError,
     UnreachableError,
 )
 from bench.records import Json, Reply, Request
 
 ATTEMPTS = 8
+ATTEMPTS_WHILE_OTHERS_GET_THROUGH = 20
 FIRST_WAIT_S = 0.25
 LONGEST_WAIT_S = 8.0
-LONGEST_RETRY_AFTER_S = 120.0
+LONGEST_RETRY_AFTER_S = 600.0
 # How many requests in a row may use up their attempts before the endpoint counts as down.
 _PATIENCE_ONCE_SEEN_WORKING = 16
 _PATIENCE_OTHERWISE = 3
@@ -30,45 +32,55 @@ log = logging.getLogger(__name__)
 
 
 class Retrying:
-    def __init__(self, adapter: Adapter, endpoint: Endpoint) -> None:
+    def __init__(self, adapter: Adapter, endpoint: Endpoint, pace: Pace | None = None) -> None:
         self.fatal: FatalError | None = None
         self._adapter = adapter
         self._endpoint = endpoint
-        self._has_worked = False
+        self._throttle = Throttle(endpoint.concurrency, pace or Pace(endpoint.requests_per_minute))
+        self._sends_a_secret = endpoint.public_parameters != endpoint.parameters
+        self._replies = 0
         self._given_up = 0
         self._refused: set[str] = set()
 
     async def complete(self, request: Request) -> Reply:
-        attempt = 0
+        attempt, replies_before = 0, self._replies
         while self.fatal is None:
             try:
-                return await self._attempt(request)
+                if start := getattr(self._adapter, "start", None):
+                    await start()  # loading a local model is not the latency of its first reply
+                async with self._throttle:
+                    if self.fatal is None:
+                        return await self._attempt(request)
             except FatalError as error:
-                self.fatal = self.fatal or error
+                self._stop(error)
             except ParameterError as error:
                 self._do_without(error)
             except TransientError as error:
                 attempt += 1
-                await self._wait_or_give_up(error, attempt)
+                is_alive, replies_before = self._replies > replies_before, self._replies
+                await self._wait_or_give_up(error, attempt, is_alive)
         raise type(self.fatal)(str(self.fatal))
 
     async def _attempt(self, request: Request) -> Reply:
         dropped = sorted(name for name in self._refused if getattr(request, name) is not None)
-        if start := getattr(self._adapter, "start", None):
-            await start()  # loading a local model is not the latency of its first reply
         without: Json = dict.fromkeys(dropped)
+        sending = replace(request, **without) if without else request
         began = time.perf_counter()
         try:
-            reply = await self._adapter.complete(replace(request, **without))
+            reply = await self._adapter.complete(sending)
+        except RateLimitError:
+            self._throttle.slow_down(began)
+            raise
         except ParameterError as error:
             if error.parameter in dropped or error.parameter not in _DISPENSABLE:
                 raise EndpointError(str(error)) from None
             raise
-        self._has_worked, self._given_up = True, 0
-        price, public = self._endpoint.price, self._endpoint.public_parameters
-        if public != self._endpoint.parameters:
+        self._throttle.speed_up()
+        self._replies, self._given_up = self._replies + 1, 0
+        if self._sends_a_secret:
             sent = json.loads(self._endpoint.redact(json.dumps(reply.sent, default=str)))
             reply = replace(reply, sent=sent)
+        price = self._endpoint.price
         return replace(
             reply,
             latency_s=round(time.perf_counter() - began, 4),
@@ -76,33 +88,40 @@ class Retrying:
             convention=(*reply.convention, *(f"sent without {name}" for name in dropped)),
         )
 
+    def _stop(self, error: FatalError) -> None:
+        self.fatal = self.fatal or error
+        self._throttle.end()
+
     def _do_without(self, error: ParameterError) -> None:
         if error.parameter not in self._refused:
             label = self._endpoint.label
             log.warning("%s refuses `%s`, so it is left out.", label, error.parameter)
         self._refused.add(error.parameter)
 
-    async def _wait_or_give_up(self, error: TransientError, attempt: int) -> None:
-        url = self._endpoint.public_url or "the provider"
-        if isinstance(error, UnreachableError) and not self._has_worked and attempt >= 3:
+    async def _wait_or_give_up(self, error: TransientError, attempt: int, is_alive: bool) -> None:
+        """`is_alive`: another request has been answered since this one's previous attempt."""
+        url, asked = self._endpoint.public_url or "the provider", error.retry_after or 0
+        if isinstance(error, UnreachableError) and not self._replies and attempt >= 3:
             fix = "Check --base-url, and that the server is running."
-            self.fatal = FatalError(f"cannot connect to {url} ({error}). {fix}")
-        elif attempt < ATTEMPTS:
+            self._stop(FatalError(f"cannot connect to {url} ({error}). {fix}"))
+        elif asked > LONGEST_RETRY_AFTER_S:
+            wait = f"a wait of {asked / 60:,.0f} minutes"
+            self._stop(FatalError(f"{url} asks for {wait} ({error}). Resume after that."))
+        elif attempt < (ATTEMPTS_WHILE_OTHERS_GET_THROUGH if is_alive else ATTEMPTS):
             backoff = min(FIRST_WAIT_S * 2 ** (attempt - 1), LONGEST_WAIT_S)
-            asked = min(error.retry_after or 0, LONGEST_RETRY_AFTER_S)
-            await asyncio.sleep(max(asked, backoff * random.uniform(0.5, 1)))
+            # The jitter goes on top of Retry-After, or all who were told would return together.
+            jitter = backoff / 2 * random.random()
+            await self._throttle.pause(max(asked, backoff / 2) + jitter)
         else:
             self._given_up += 1
-            patience = _PATIENCE_ONCE_SEEN_WORKING if self._has_worked else _PATIENCE_OTHERWISE
+            patience = _PATIENCE_ONCE_SEEN_WORKING if self._replies else _PATIENCE_OTHERWISE
             if self._given_up >= patience:
-                self.fatal = FatalError(f"{url} keeps failing ({error}). Resume once it is back.")
-            raise EndpointError(f"{error} (after {ATTEMPTS} attempts)")
+                self._stop(FatalError(f"{url} keeps failing ({error}). Resume once it is back."))
+            raise EndpointError(f"{error} (after {attempt} attempts)")
 
 
 def _cost(reply: Reply, price: Price) -> float | None:
     if reply.input_tokens is None or reply.output_tokens is None:
         return None
     cached = min(reply.cached_tokens or 0, reply.input_tokens)
-    cached_price = price.input if price.cached is None else price.cached
-    fresh = (reply.input_tokens - cached) * price.input
-    return (fresh + cached * cached_price + reply.output_tokens * price.output) / 1e6
+    return price.of(reply.input_tokens, reply.output_tokens, cached)

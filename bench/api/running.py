@@ -3,10 +3,14 @@
 import logging
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, Literal, overload
 
+import pandas as pd
+
+from bench.errors import FatalError, InputError
 from bench.progress import progress_bar
 from bench.reporting.study import Study
+from bench.runs.estimate import estimate
 from bench.runs.options import with_config
 from bench.runs.plan import Plan, make_plan
 from bench.runs.runner import execute, folder_for
@@ -69,28 +73,54 @@ class Run(StoredRun):
         return f"<Run {self.path}: {len(self.episodes):,} episodes>"
 
 
-def run(suite: Names = None, model: Names = None, strategy: Names = None, **options: Any) -> Run:
+@overload
+def run(
+    suite: Names = ...,
+    model: Names = ...,
+    strategy: Names = ...,
+    *,
+    dry_run: Literal[False] = ...,
+    **options: Any,
+) -> Run: ...
+@overload
+def run(
+    suite: Names = ...,
+    model: Names = ...,
+    strategy: Names = ...,
+    *,
+    dry_run: Literal[True],
+    **options: Any,
+) -> pd.DataFrame: ...
+def run(
+    suite: Names = None, model: Names = None, strategy: Names = None, **options: Any
+) -> Run | pd.DataFrame:
     """Run suites × models × strategies, as `bench run` does, and return the stored run.
 
     `options` are the command's, with underscores: `base_url`, `limit`, `out`, `cache=False`...
+    With `dry_run=True` it returns the estimate instead, as a DataFrame.
     Raises `BenchError` for bad input, or when a model had to stop and nothing was scored.
     """
     given = {"suite": suite, "model": model, "strategy": strategy, **options}
-    return run_plan(make_plan(with_config(given)))
+    plan = make_plan(with_config(given))
+    return estimate(plan) if plan.options.dry_run else run_plan(plan)
 
 
 def run_plan(plan: Plan) -> Run:
+    if plan.options.dry_run:
+        raise InputError("a dry run makes no run to return. Use --dry-run on the command line.")
     folder = folder_for(plan)
     with progress_bar() as progress:
-        stopped = execute(plan, folder, progress)
+        stopped = execute(plan, folder, progress, _warn_of_stop)
     finished = Run(folder)
-    for label, error in stopped.items():
-        if not (finished.episodes["status"] == "scored").any():
-            raise error
-        log.warning("%s stopped: %s", label, error)
+    if stopped and not (finished.overview["status"] == "scored").any():
+        raise next(iter(stopped.values()))
     if not finished.is_complete:
         log.warning("The run is incomplete. Pass out=%r to resume it.", str(folder))
     return finished
+
+
+def _warn_of_stop(label: str, error: FatalError) -> None:
+    log.warning("%s stopped: %s", label, error)
 
 
 def load(path: str | Path) -> Run:

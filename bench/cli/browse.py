@@ -22,9 +22,8 @@ def print_run(run: "StoredRun") -> None:
     from bench.reporting.terminal import show_run
 
     show_run(Console(highlight=False), run)
-    if not run.episodes.empty:
-        failed = run.episodes[run.episodes["failure"].notna()]
-        task = (run.episodes if failed.empty else failed)["task_id"].iloc[0]
+    if not run.overview.empty:
+        task = run.overview["task_id"].iloc[run.overview["failure"].notna().argmax()]
         print()
         suggest_commands({"The replies behind a verdict:": ["show", str(run.path), task]})
 
@@ -57,7 +56,8 @@ def show(
         if raw:
             for t in group:
                 names = {"task_id": t.case.spec.id, "model": t.model, "strategy": t.strategy}
-                print(json.dumps({**names, "repeat": t.repeat, **dump_episode(t.episode)}))
+                which = {"variant": t.variant, "repeat": t.repeat}
+                print(json.dumps({**names, **which, **dump_episode(t.episode)}))
         else:
             show_transcripts(Console(highlight=False), group)
             print()

@@ -50,6 +50,11 @@ def run(
     doctor: Annotated[
         bool | None, Option("--doctor/--no-doctor", help="Check the endpoint first.")
     ] = None,
+    dry_run: Annotated[
+        bool | None, Option("--dry-run", help="Only estimate requests, tokens and cost.")
+    ] = None,
+    max_cost: Annotated[float | None, Option(help="Stop at this many US dollars.")] = None,
+    scheduler: Annotated[str | None, Option(help="A Dask scheduler's address.")] = None,
 ) -> None:
     """Run suites × models × strategies, print the comparison, and store the run."""
     from bench.runs.options import with_config
@@ -68,13 +73,16 @@ def run_plan(
     from bench.runs.store import MANIFEST
     from bench.runs.stored import StoredRun
 
+    if plan.options.dry_run:
+        _print_estimate(plan)
+        return None, 0
     folder = runner.folder_for(plan)
     resume = f"To resume, run the same command with --out {folder}"
     if plan.first_look:
         tell("No model was named, so this is a first look on the embedded one: under ten minutes.")
     try:
         with progress_bar(runner.FIRST_LOOK_S if plan.first_look else None) as progress:
-            stopped = runner.execute(plan, folder, progress)
+            stopped = runner.execute(plan, folder, progress, _tell_of_stop)
     except KeyboardInterrupt:
         partial = StoredRun(folder) if (folder / MANIFEST).exists() else None
         if partial:
@@ -83,17 +91,32 @@ def run_plan(
         return partial, 130
 
     stored = StoredRun(folder)
-    if not stopped or (stored.episodes["status"] != "infra_error").any():
+    if not stopped or (stored.overview["status"] != "infra_error").any():
         show(stored)
         if plan.first_look:
             _explain_first_look(plan, stored)
     return stored, _exit_code(stored, stopped, resume)
 
 
+def _print_estimate(plan: "Plan") -> None:
+    from rich.console import Console
+
+    from bench.reporting.terminal import show_estimate
+    from bench.runs.estimate import estimate
+
+    show_estimate(Console(highlight=False), estimate(plan))
+    print(
+        "\nAn estimate, without what is already stored or cached. Nothing was sent."
+        '\n"At most": every episode takes all its turns, and every reply all its tokens.'
+    )
+
+
+def _tell_of_stop(label: str, error: "FatalError") -> None:
+    tell(f"error: {label}: {error}")
+
+
 def _exit_code(stored: "StoredRun", stopped: "dict[str, FatalError]", resume: str) -> int:
-    for label, error in stopped.items():
-        tell(f"error: {label}: {error}")
-    statuses = set(stored.episodes["status"])
+    statuses = set(stored.overview["status"])
     if stopped and statuses == {"infra_error"}:
         return min(error.exit_code for error in stopped.values())
     if not stored.is_complete:
@@ -102,7 +125,7 @@ def _exit_code(stored: "StoredRun", stopped: "dict[str, FatalError]", resume: st
 
 
 def _explain_first_look(plan: "Plan", stored: "StoredRun") -> None:
-    seen = len(stored.episodes[["suite", "task_id"]].drop_duplicates())
+    seen = len(stored.overview[["suite", "task_id"]].drop_duplicates())
     total = sum(len(suite.tasks) for suite in plan.suites)
     print(
         f"\nThis was a first look: a sample of {seen} of the {total} tasks, on a very small model."

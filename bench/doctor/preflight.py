@@ -22,13 +22,25 @@ Probe = Callable[[Doctor], Awaitable[Finding]]
 log = logging.getLogger(__name__)
 
 
+class _Metered:
+    def __init__(self, adapter: Adapter) -> None:
+        self.spent_usd = 0.0
+        self._adapter = adapter
+
+    async def complete(self, request: Request) -> Reply:
+        reply = await self._adapter.complete(request)
+        self.spent_usd += reply.cost_usd or 0
+        return reply
+
+
 class Checked:
     """Goes by what a request holds, so it serves a user's own strategy too."""
 
     def __init__(self, adapter: Adapter, endpoint: Endpoint) -> None:
         self._adapter = adapter
         self._endpoint = endpoint
-        self._doctor = Doctor(adapter, endpoint)
+        self._probing = _Metered(adapter)
+        self._doctor = Doctor(self._probing, endpoint)
         self._findings: dict[str, Finding] = {}
         self._examining = asyncio.Lock()
 
@@ -42,6 +54,11 @@ class Checked:
                 remarks.append("enforced" if finding.status == "ok" else "enforcement unknown")
         reply = await self._adapter.complete(request)
         return replace(reply, convention=tuple(dict.fromkeys([*reply.convention, *remarks])))
+
+    def take_bill(self) -> float:
+        """What the probes have cost since this was last called."""
+        spent, self._probing.spent_usd = self._probing.spent_usd, 0.0
+        return spent
 
     async def _examine(self, name: str, probe: Probe) -> Finding:
         async with self._examining:

@@ -10,9 +10,11 @@ from rich.text import Text
 
 from bench.reporting import wording
 from bench.reporting.dialogue import dialogue
+from bench.runs.purse import dollars
 from bench.runs.rows import HEADLINE_METRICS
 from bench.runs.stored import StoredRun, Transcript
 from bench.runs.summary import summarise
+from bench.suites.format import ORIGINAL
 from bench.text import plural, printable, shorten
 
 _RULES = box.Box("    \n    \n -- \n    \n    \n    \n    \n    \n", ascii=True)
@@ -42,17 +44,19 @@ def show(console: Console, laid_out: Table | Text) -> None:
 
 
 def show_run(console: Console, run: StoredRun) -> None:
-    episodes = run.episodes
+    episodes = run.overview
     tasks = plural(len(episodes[["suite", "task_id"]].drop_duplicates()), "task")
     done = plural(len(episodes), "episode")
     done = done if len(episodes) == run.planned else f"{done} of {run.planned:,}"
     suites = ", ".join(run.manifest["selected"])
     turns = plural(run.manifest["settings"]["max_turns"], "turn")
     show(console, plain(f"{suites}: {tasks}, {done}, at most {turns} each", "bold"))
-    for model, of_model in episodes.groupby("model", sort=False):
+    has_variants = episodes["variant"].nunique() > 1
+    for (model, variant), of_model in episodes.groupby(["model", "variant"], sort=False):
         console.print()
         name = run.manifest["models"][model]["model"]
-        show(console, plain(model if str(model).endswith(name) else f"{model} ({name})", "bold"))
+        title = model if str(model).endswith(name) else f"{model} ({name})"
+        show(console, plain(f"{title}, {variant}" if has_variants else title, "bold"))
         show(console, _rates(of_model))
         for note in _notes(of_model):
             show(console, note)
@@ -60,6 +64,21 @@ def show_run(console: Console, run: StoredRun) -> None:
         console.print("\nEach cell: rate, n = tasks that it applies to, [95% interval].")
     if replayed := int(episodes["replayed_turns"].sum()):
         console.print(f"Replies from the reply cache: {replayed:,} of {episodes['turns'].sum():,}.")
+    for model, usd in run.spending.items():
+        show(console, plain(f"Spent by this run on {model}: {dollars(usd)}."))
+
+
+def show_estimate(console: Console, estimate: pd.DataFrame) -> None:
+    laid_out = table("model", "episodes", "requests", "tokens in", "tokens out", "cost", "at most")
+    for column in laid_out.columns[1:]:
+        column.justify = "right"
+    rows = list(estimate.itertuples(index=False))
+    if len(rows) > 1:
+        rows.append(("all", *estimate.iloc[:, 1:].sum(skipna=False)))
+    for model, *counts, cost, most in rows:
+        prices = ("unknown" if pd.isna(usd) else dollars(usd) for usd in (cost, most))
+        laid_out.add_row(plain(model), *(f"{count:,.0f}" for count in counts), *prices)
+    show(console, laid_out)
 
 
 def show_transcripts(console: Console, transcripts: Sequence[Transcript]) -> None:
@@ -144,9 +163,10 @@ def _section(title: str, lines: list[tuple[str, str]]) -> Table:
 def _title(transcript: Transcript) -> str:
     remarks = (r for step in transcript.episode.turns if step.reply for r in step.reply.convention)
     repeat = f", repeat {transcript.repeat}" if transcript.repeat else ""
-    return (
-        f"{transcript.model}{repeat}\n{', '.join([transcript.strategy, *dict.fromkeys(remarks)])}"
-    )
+    variant = "" if transcript.variant == ORIGINAL else f", {transcript.variant}"
+    was_replayed = any(step.reply and step.reply.replayed for step in transcript.episode.turns)
+    said = [transcript.strategy, *dict.fromkeys(remarks), *(["replayed"] if was_replayed else [])]
+    return f"{transcript.model}{variant}{repeat}\n{', '.join(said)}"
 
 
 def _dialogue(transcript: Transcript) -> Text:

@@ -1,65 +1,66 @@
 """The reply cache: the same request to the same endpoint is paid for once."""
 
+import contextlib
 import json
 import sqlite3
-from dataclasses import replace
+from collections.abc import Iterator
 from pathlib import Path
 
-from bench.adapters.base import Adapter, Endpoint
-from bench.errors import EndpointError, InputError
+import filelock
+
+from bench.adapters.base import Endpoint
 from bench.records import Reply, Request
-from bench.runs import codec
+from bench.runs import codec, database
 from bench.text import digest
 
 # Part of the file's name. Raise it when an adapter sends or reads anything differently.
 FORMAT_VERSION = 1
+FILE = f"replies-v{FORMAT_VERSION}.sqlite"
+
+_SCHEMA = "CREATE TABLE IF NOT EXISTS replies (key TEXT PRIMARY KEY, reply TEXT);"
+
+
+def key_for(endpoint: Endpoint, request: Request) -> str:
+    identity = [endpoint.adapter, endpoint.model, endpoint.base_url, endpoint.parameters]
+    return digest([identity, codec.dump(request)])
+
+
+def encode(reply: Reply) -> str:
+    return json.dumps(codec.dump(reply), default=str)
+
+
+def decode(text: str) -> Reply:
+    return codec.load_reply(json.loads(text))
 
 
 class ReplyCache:
+    """Holds encoded replies. Several processes may use one at a time."""
+
     def __init__(self, folder: Path) -> None:
-        try:
+        self._folder = folder
+        with self._using():
             folder.mkdir(parents=True, exist_ok=True)
-            path = folder / f"replies-v{FORMAT_VERSION}.sqlite"
-            self._db = sqlite3.connect(
-                path, isolation_level=None, timeout=60, check_same_thread=False
-            )
-            self._db.executescript(
-                "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL;"
-                "CREATE TABLE IF NOT EXISTS replies (key TEXT PRIMARY KEY, reply TEXT);"
-            )
-        except (OSError, sqlite3.Error) as error:
-            raise InputError(
-                f"cannot use the reply cache in {folder} ({error}). Pass --cache-dir or --no-cache."
-            ) from None
+            # SQLite does not wait for another process that is setting up the same new file.
+            with filelock.FileLock(folder / f"{FILE}.lock"):
+                self._db = database.connect(folder / FILE, _SCHEMA)
+        self._db.isolation_level = None
 
-    def get(self, key: str) -> Reply | None:
-        row = self._db.execute("SELECT reply FROM replies WHERE key = ?", (key,)).fetchone()
-        return codec.load_reply(json.loads(row[0])) if row else None
+    def get(self, key: str) -> str | None:
+        with self._using():
+            row = self._db.execute("SELECT reply FROM replies WHERE key = ?", (key,)).fetchone()
+        return row[0] if row else None
 
-    def put(self, key: str, reply: Reply) -> None:
-        self._db.execute("REPLACE INTO replies VALUES (?, ?)", (key, json.dumps(codec.dump(reply))))
+    def put(self, key: str, reply: str) -> None:
+        with self._using():
+            self._db.execute("INSERT OR IGNORE INTO replies VALUES (?, ?)", (key, reply))
 
     def close(self) -> None:
         self._db.close()
 
-
-class Cached:
-    """With no adapter behind it, it replays and nothing else."""
-
-    def __init__(self, adapter: Adapter | None, endpoint: Endpoint, cache: ReplyCache) -> None:
-        self._adapter = adapter
-        self._cache = cache
-        self._identity = [endpoint.adapter, endpoint.model, endpoint.base_url, endpoint.parameters]
-
-    async def complete(self, request: Request) -> Reply:
-        key = digest([self._identity, codec.dump(request)])
-        if reply := self._cache.get(key):
-            return replace(reply, replayed=True)
-        if self._adapter is None:
-            raise EndpointError(
-                "this request is not in the reply cache. A new or edited prompt needs the model: "
-                "run without --offline."
-            )
-        reply = await self._adapter.complete(request)
-        self._cache.put(key, reply)
-        return reply
+    @contextlib.contextmanager
+    def _using(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, sqlite3.Error) as error:
+            what, fix = f"the reply cache in {self._folder}", "Pass --cache-dir or --no-cache."
+            raise database.explain(error, what, fix) from None

@@ -12,6 +12,7 @@ from bench.runs import codec
 from bench.runs.plan import Plan
 from bench.strategies.base import Strategy
 from bench.suites.case import Case
+from bench.suites.format import SuiteSpec
 
 FORMAT_VERSION = 1
 
@@ -44,8 +45,12 @@ def describe(plan: Plan) -> Json:
         },
         "prompts": {name: _prompt(one, plan.cases[0]) for name, one in plan.strategies.items()},
         "selected": selected,
-        "suites": [suite.model_dump(mode="json", exclude_unset=True) for suite in plan.suites],
+        "suites": list(map(describe_suite, plan.suites)),
     }
+
+
+def describe_suite(suite: SuiteSpec) -> Json:
+    return suite.model_dump(mode="json", exclude_unset=True)
 
 
 def generation_facts(manifest: Json) -> dict[str, str]:
@@ -74,6 +79,13 @@ def generation_facts(manifest: Json) -> dict[str, str]:
                 script = {key: value for key, value in task.items() if key not in _NOT_GENERATION}
                 facts[f"{name}: task {task['id']}"] = _text(script)
     return facts
+
+
+def differences(old: Json, new: Json) -> str:
+    """In words, what a model could tell apart in two runs. Empty if nothing."""
+    before, after = generation_facts(old), generation_facts(new)
+    changed = [name for name in before | after if before.get(name) != after.get(name)]
+    return "; ".join(changed[:3]) + (f", and {len(changed) - 3} more" if len(changed) > 3 else "")
 
 
 def planned_episodes(manifest: Json) -> int:

@@ -8,7 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field
 
 from bench import yamlfile
 from bench.errors import InputError
-from bench.locations import user_path
+from bench.locations import cache_folder, user_path
 
 CONFIG_FILE = Path("bench.config.yaml")
 
@@ -46,7 +46,14 @@ class Options(yamlfile.FileModel):
     cache_dir: Folder | None = None
     offline: bool = False
     doctor: bool = True
+    dry_run: bool = False
+    max_cost: float | None = Field(None, gt=0, allow_inf_nan=False)
+    scheduler: str | None = None
     version: int = Field(1, ge=1, le=1)
+
+    @property
+    def cache_folder(self) -> Path:
+        return self.cache_dir or cache_folder()
 
 
 def with_config(given: dict[str, Any]) -> Options:

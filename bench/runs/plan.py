@@ -4,7 +4,7 @@ import itertools
 import logging
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from bench.adapters import profiles
 from bench.adapters.base import Endpoint
@@ -43,6 +43,7 @@ class Plan:
     endpoints: tuple[Endpoint, ...]
     strategies: dict[str, Strategy]
     first_look: bool
+    sources: dict[str, str] = field(default_factory=dict)  # each suite as `--suite` named it
 
     @property
     def size(self) -> int:
@@ -66,6 +67,7 @@ def make_plan(options: Options, derive: Derivation | None = None) -> Plan:
     if options.base_url and not options.model:
         raise InputError("--base-url needs the model's name too: --model openai/NAME.")
     suites = _suites(options.suite)
+    sources = {str(suite.name): given for suite, given in zip(suites, options.suite, strict=True)}
     cases = _tagged([case for suite in suites for case in cases_of(suite)], options.tag)
     strategies = _strategies(options)
     for strategy in strategies.values():
@@ -86,7 +88,7 @@ def make_plan(options: Options, derive: Derivation | None = None) -> Plan:
         log.warning("Repeats at temperature 0 will hardly differ. Set --temperature.")
     specs = options.model or (profiles.EMBEDDED,)
     endpoints = tuple(_endpoint(spec, options, first_look) for spec in specs)
-    return Plan(options, suites, tuple(cases), endpoints, strategies, first_look)
+    return Plan(options, suites, tuple(cases), endpoints, strategies, first_look, sources)
 
 
 def _suites(names: Sequence[str]) -> tuple[SuiteSpec, ...]:
@@ -118,8 +120,13 @@ def _strategies(options: Options) -> dict[str, Strategy]:
 
 def _endpoint(spec: str, options: Options, first_look: bool) -> Endpoint:
     endpoint = profiles.resolve(spec, options.base_url)
-    if not options.offline:
+    if not (options.offline or options.dry_run or options.scheduler):
         profiles.require_key(endpoint)
+    if options.max_cost and endpoint.adapter in profiles.OPENAI_SDK and not endpoint.price:
+        raise InputError(
+            f"--max-cost needs the price of {spec} at {endpoint.public_url}. "
+            "Write a profile with that base_url and `prices`."
+        )
     # A first look keeps two prompts warm: the text conventions' and the native one.
     concurrency = options.concurrency or (2 if first_look else endpoint.concurrency)
     max_tokens = options.max_tokens or endpoint.max_tokens

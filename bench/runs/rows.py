@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from bench.records import Episode, Json
 from bench.runs.plan import Job
-from bench.scoring import Scores
+from bench.scoring import Scores, score
 from bench.scoring.recovery import ORIGINS, recovered
 
 KEY = ("suite", "task_id", "model", "strategy", "variant", "repeat")
@@ -55,6 +55,14 @@ Number = TypeVar("Number", int, float)
 def key_of(job: Job) -> tuple[str | int, ...]:
     case = job.case
     return (case.suite, case.spec.id, job.model, job.strategy, case.variant, job.repeat)
+
+
+def judged(job: Job, episode: Episode) -> tuple[Json, Episode, Json]:
+    """What the store keeps of an episode: its row, its transcript and its verdicts."""
+    scores = None if episode.error is not None else score(job.case, episode)
+    verdicts = scores.verdicts.items() if scores else ()
+    reasons = {name: {"value": one.value, "reason": one.reason} for name, one in verdicts}
+    return row_of(job, episode, scores), episode, reasons
 
 
 def row_of(job: Job, episode: Episode, scores: Scores | None) -> Json:

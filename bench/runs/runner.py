@@ -3,27 +3,24 @@
 import asyncio
 import contextlib
 import datetime
+import itertools
 import logging
 import re
 import time
-from collections.abc import AsyncIterator, Callable, Iterator
-from dataclasses import asdict
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from bench.adapters.base import Adapter, Endpoint, close
-from bench.adapters.profiles import build_adapter
-from bench.adapters.retry import Retrying
-from bench.doctor.preflight import Checked
-from bench.episode import play
-from bench.errors import FatalError, InputError
-from bench.locations import cache_folder
-from bench.records import Episode, Json
+from bench.adapters.base import Endpoint
+from bench.errors import ClusterError, FatalError, InputError, StorageError
+from bench.records import Json
+from bench.runs import database, rescoring, store
 from bench.runs import manifest as manifests
-from bench.runs import store
-from bench.runs.cache import Cached, ReplyCache
+from bench.runs.books import Books, EpisodeAccount
+from bench.runs.cache import ReplyCache
 from bench.runs.plan import Job, Plan
-from bench.runs.rows import KEY, key_of, row_of
-from bench.scoring import score
+from bench.runs.player import Plays
+from bench.runs.rows import judged, key_of
+from bench.runs.venue import Venue, venue_for
 from bench.threads import run_blocking
 
 RUNS = Path("runs")
@@ -31,33 +28,84 @@ RUNS = Path("runs")
 FIRST_LOOK_S = 510
 
 Progress = Callable[[int, int], None]  # episodes done, episodes in all
+OnStop = Callable[[str, FatalError], None]  # a model that has just stopped, and why
 
 log = logging.getLogger(__name__)
 
 
 def folder_for(plan: Plan) -> Path:
+    """A new folder is made at once, so that no other process can choose the same."""
     if plan.options.out:
         return plan.options.out
     name = re.sub(r"[^\w-]+", "-", str(plan.suites[0].name))[:40]
     stem = f"{datetime.datetime.now():%Y%m%d-%H%M%S}-{name}"
-    folder, suffix = RUNS / stem, 1
-    while folder.exists():
-        suffix += 1
-        folder = RUNS / f"{stem}-{suffix}"
+    try:
+        RUNS.mkdir(exist_ok=True)
+        for suffix in itertools.count(1):
+            folder = RUNS / (f"{stem}-{suffix}" if suffix > 1 else stem)
+            with contextlib.suppress(FileExistsError):
+                folder.mkdir()
+                break
+    except OSError as error:
+        raise database.explain(error, str(RUNS), "Name a folder with --out.") from None
     return folder
 
 
-def execute(plan: Plan, folder: Path, progress: Progress) -> dict[str, FatalError]:
+def execute(
+    plan: Plan, folder: Path, progress: Progress, on_stop: OnStop = lambda *_: None
+) -> dict[str, FatalError]:
     """Run what is left of the plan. Returns the models that had to stop, with the reason."""
-    with contextlib.ExitStack() as stack:
+    try:
+        return run_blocking(_execute(plan, folder, progress, on_stop))
+    except (ExceptionGroup, StorageError) as group:
+        error = _first(group)
+        if isinstance(error, StorageError | ClusterError):
+            error = type(error)(f"{error} Then run the same command with --out {folder}")
+        raise error from None
+    finally:
+        if not plan.options.out:
+            with contextlib.suppress(OSError):
+                folder.rmdir()  # only an empty one goes
+
+
+def check_resumable(folder: Path, stored: Json, wanted: Json) -> None:
+    if differences := manifests.differences(stored, wanted):
+        raise InputError(
+            f"{folder} holds a run that differs in: {differences}."
+            " Repeat its command to resume it, or choose another --out."
+        )
+
+
+async def _execute(
+    plan: Plan, folder: Path, progress: Progress, on_stop: OnStop
+) -> dict[str, FatalError]:
+    async with contextlib.AsyncExitStack() as stack:
+        # First, so that tools or workers that cannot start leave no run behind.
+        venue = await stack.enter_async_context(venue_for(plan))
         cache = None
         if plan.options.cache:
-            cache = ReplyCache(plan.options.cache_dir or cache_folder())
-            stack.callback(cache.close)
-        runner = _Runner(plan, stack.enter_context(store.Writer(folder)), cache, progress)
+            cache = stack.enter_context(contextlib.closing(ReplyCache(plan.options.cache_folder)))
+        writer = stack.enter_context(store.Writer(folder))
+        _begin(plan, writer)
         _point_latest_at(folder)
-        run_blocking(runner.run())
+        runner = _Runner(
+            plan, venue, Books(writer, cache, plan.options.max_cost), progress, on_stop
+        )
+        await runner.run()
         return runner.stopped
+
+
+def _begin(plan: Plan, writer: store.Writer) -> None:
+    wanted = manifests.describe(plan) | {"sources": rescoring.sources_of(plan, writer.folder)}
+    if (writer.folder / store.MANIFEST).exists():
+        stored = store.read_manifest(writer.folder)
+        check_resumable(writer.folder, stored, wanted)
+        wanted["created"] = stored["created"]
+        scored_by = [(m["suites"], m["versions"]["scorer"]) for m in (stored, wanted)]
+        if scored_by[0] != scored_by[1]:
+            log.info("The expectations have changed, so the stored episodes are scored again.")
+            rescoring.score_again(writer, wanted)
+    writer.write_manifest(wanted)
 
 
 def _point_latest_at(folder: Path) -> None:
@@ -70,106 +118,71 @@ def _point_latest_at(folder: Path) -> None:
 
 class _Runner:
     def __init__(
-        self, plan: Plan, writer: store.Writer, cache: ReplyCache | None, progress: Progress
+        self, plan: Plan, venue: Venue, books: Books, progress: Progress, on_stop: OnStop
     ) -> None:
         self.stopped: dict[str, FatalError] = {}
         self._plan = plan
-        self._writer = writer
-        self._cache = cache
+        self._venue = venue
+        self._books = books
         self._progress = progress
+        self._on_stop = on_stop
         self._began = time.monotonic()
         self._one_local_model = asyncio.Lock()
-        manifest = manifests.describe(plan)
-        if (writer.folder / store.MANIFEST).exists():
-            manifest = self._resume(store.read_manifest(writer.folder), manifest)
-        writer.write_manifest(manifest)
-        rows = store.Reader(writer.folder).rows([*KEY, "status"])
-        self._finished = {row[:-1] for row in rows if row[-1] == "scored"}
+        self._finished = store.Reader(books.writer.folder).scored()
         self._done = len(self._finished)
 
     async def run(self) -> None:
         self._progress(self._done, self._plan.size)
-        try:
-            async with asyncio.TaskGroup() as models:
-                for endpoint in self._plan.endpoints:
-                    models.create_task(self._run_model(endpoint))
-        except ExceptionGroup as group:
-            raise _first(group) from None
-
-    def _resume(self, stored: Json, wanted: Json) -> Json:
-        old, new = manifests.generation_facts(stored), manifests.generation_facts(wanted)
-        if changed := [name for name in old | new if old.get(name) != new.get(name)]:
-            more = f", and {len(changed) - 3} more" if len(changed) > 3 else ""
-            differences = "; ".join(changed[:3]) + more
-            raise InputError(
-                f"{self._writer.folder} holds a run that differs in: {differences}."
-                " Repeat its command to resume it, or choose another --out."
-            )
-        scored_by = [(m["suites"], m["versions"]["scorer"]) for m in (stored, wanted)]
-        if scored_by[0] != scored_by[1]:
-            log.info("The expectations have changed, so the stored episodes are scored again.")
-            cases = {(case.suite, case.spec.id, case.variant): case for case in self._plan.cases}
-            for key, episode, _ in store.Reader(self._writer.folder).transcripts():
-                suite, task_id, model, strategy, variant, repeat = map(str, key)
-                self._store(
-                    Job(cases[suite, task_id, variant], model, strategy, int(repeat)), episode
-                )
-        return {**wanted, "created": stored["created"]}
+        async with asyncio.TaskGroup() as models:
+            for endpoint in self._plan.endpoints:
+                models.create_task(self._run_model(endpoint))
 
     async def _run_model(self, endpoint: Endpoint) -> None:
         turn = self._one_local_model if endpoint.adapter == "local" else contextlib.nullcontext()
-        async with turn, self._connect(endpoint) as adapter:
+        async with turn, self._venue.player(endpoint) as player:
             if self._plan.first_look:
-                await self._first_look(adapter, endpoint)
+                await self._first_look(player, endpoint)
                 return
             jobs = self._plan.jobs(endpoint, self._plan.cases)
             async with asyncio.TaskGroup() as workers:
-                for _ in range(min(endpoint.concurrency, self._plan.size)):
-                    workers.create_task(self._work(jobs, adapter, endpoint))
+                for _ in range(min(self._venue.at_once(endpoint), self._plan.size)):
+                    workers.create_task(self._work(jobs, player, endpoint))
 
-    @contextlib.asynccontextmanager
-    async def _connect(self, endpoint: Endpoint) -> AsyncIterator[Adapter]:
-        """Cache, then checks, then retries: a rerun that is all cached sends nothing at all."""
-        if self._plan.options.offline and self._cache:
-            yield Cached(None, endpoint, self._cache)
-            return
-        bare = build_adapter(endpoint)
-        retrying = Retrying(bare, endpoint)
-        adapter: Adapter = Checked(retrying, endpoint) if self._plan.options.doctor else retrying
-        try:
-            yield Cached(adapter, endpoint, self._cache) if self._cache else adapter
-        finally:
-            await close(bare)
-            if retrying.fatal:
-                self.stopped[endpoint.label] = retrying.fatal
-
-    async def _work(self, jobs: Iterator[Job], adapter: Adapter, endpoint: Endpoint) -> None:
-        budget = self._plan.budget(endpoint)
+    async def _work(self, jobs: Iterator[Job], player: Plays, endpoint: Endpoint) -> None:
         for job in jobs:
-            if key_of(job) not in self._finished:
-                strategy = self._plan.strategies[job.strategy]
-                self._store(job, await play(job.case, strategy, adapter, budget, job.repeat))
-                self._done += 1
-                self._progress(self._done, self._plan.size)
+            if endpoint.label in self.stopped:
+                return
+            if (name := store.name_of(key_of(job))) not in self._finished:
+                await self._play(job, player, EpisodeAccount(self._books, name, endpoint))
                 await asyncio.sleep(0)  # a cached episode never waits, and Ctrl-C needs a turn
 
-    async def _first_look(self, adapter: Adapter, endpoint: Endpoint) -> None:
+    async def _play(self, job: Job, player: Plays, account: EpisodeAccount) -> None:
+        probes_usd = 0.0
+        try:
+            played = await player.play(job, account)
+            probes_usd = played.probes_usd
+        finally:
+            account.close(probes_usd)
+        if account.refusal is None:
+            self._books.writer.add(*judged(job, played.episode))
+            self._done += 1
+            self._progress(self._done, self._plan.size)
+        if (fatal := played.fatal or account.refusal) and job.model not in self.stopped:
+            self.stopped[job.model] = fatal
+            self._on_stop(job.model, fatal)
+
+    async def _first_look(self, player: Plays, endpoint: Endpoint) -> None:
         """Every strategy on one task, then on the next, while another round is likely to fit."""
         for index, case in enumerate(self._plan.cases):
             began = time.monotonic()
             time_left = self._began + FIRST_LOOK_S - began
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(time_left if index else None):
-                    await self._work(self._plan.jobs(endpoint, [case]), adapter, endpoint)
+                    await self._work(self._plan.jobs(endpoint, [case]), player, endpoint)
             took = time.monotonic() - began
             # Most of the first round went on loading the model and reading the prompts.
             if took + took / (1 if index else 4) > time_left:
                 return
-
-    def _store(self, job: Job, episode: Episode) -> None:
-        scores = None if episode.error is not None else score(job.case, episode)
-        verdicts = {name: asdict(one) for name, one in scores.verdicts.items()} if scores else {}
-        self._writer.add(row_of(job, episode, scores), episode, verdicts)
 
 
 def _first(error: BaseException) -> BaseException:

@@ -3,15 +3,15 @@
 import contextlib
 import json
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
 import filelock
 
-from bench.errors import InputError, StorageError
+from bench.errors import InputError
 from bench.records import Episode, Json
-from bench.runs import codec
+from bench.runs import codec, database
 from bench.runs.manifest import FORMAT_VERSION
 from bench.runs.rows import COLUMNS, KEY
 from bench.text import digest, encodable
@@ -25,9 +25,17 @@ _SCHEMA = f"""
 CREATE TABLE IF NOT EXISTS episodes ({", ".join(COLUMNS)}, UNIQUE ({", ".join(KEY)}));
 CREATE TABLE IF NOT EXISTS transcripts ({", ".join(KEY)}, transcript, UNIQUE ({", ".join(KEY)}));
 CREATE TABLE IF NOT EXISTS shared (id TEXT PRIMARY KEY, value);
+CREATE TABLE IF NOT EXISTS unfinished (episode, request, reply, UNIQUE (episode, request));
+CREATE TABLE IF NOT EXISTS spending (model TEXT PRIMARY KEY, usd);
 """
+_ROWS_AT_ONCE = 5000
 
 Key = Sequence[str | int]
+Record = tuple[Json, Episode, Json]  # an episode's row, its transcript, and its verdicts
+
+
+def name_of(key: Key) -> str:
+    return json.dumps(key)
 
 
 def read_manifest(folder: Path) -> Json:
@@ -54,8 +62,34 @@ class Reader:
         self._shared: dict[str, Any] = {}
 
     def rows(self, columns: Sequence[str] = tuple(COLUMNS)) -> list[tuple[Any, ...]]:
+        return [row for batch in self.batches(columns) for row in batch]
+
+    def batches(self, columns: Sequence[str]) -> Iterator[list[tuple[Any, ...]]]:
         with self._connect() as db:
-            return db.execute(f"SELECT {', '.join(columns)} FROM episodes").fetchall()
+            found = db.execute(f"SELECT {', '.join(columns)} FROM episodes")
+            while batch := found.fetchmany(_ROWS_AT_ONCE):
+                yield batch
+
+    def scored(self) -> set[str]:
+        """The names of the episodes that need not be run again."""
+        rows = (row for batch in self.batches([*KEY, "status"]) for row in batch)
+        return {name_of(row[:-1]) for row in rows if row[-1] == "scored"}
+
+    def spending(self) -> dict[str, float]:
+        """US dollars by model, over every sitting of the run."""
+        return dict(self._if_present("spending"))
+
+    def unfinished(self) -> dict[str, dict[str, str]]:
+        """The replies that were paid for in episodes not yet scored, by episode and request."""
+        replies: dict[str, dict[str, str]] = {}
+        for episode, request, reply in self._if_present("unfinished"):
+            replies.setdefault(episode, {})[request] = reply
+        return replies
+
+    def _if_present(self, table: str) -> list[Any]:
+        with self._connect() as db:
+            exists = db.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (table,)).fetchone()
+            return db.execute(f"SELECT * FROM {table}").fetchall() if exists else []
 
     def transcripts(self, **where: str | int) -> Iterator[tuple[Key, Episode, Json]]:
         """Each episode's key, its transcript, and the reason for each verdict."""
@@ -103,19 +137,18 @@ class Writer:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             self._lock.acquire()
-            self._db = sqlite3.connect(self.folder / DATABASE, timeout=5, check_same_thread=False)
-            self._db.executescript(f"PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; {_SCHEMA}")
+            self._db = database.connect(self.folder / DATABASE, _SCHEMA)
         except filelock.Timeout:
             raise InputError(f"another bench is writing {self.folder}. Wait for it.") from None
         except (OSError, sqlite3.Error) as error:
             self._lock.release()
-            raise InputError(f"cannot write {self.folder} ({error}). Change --out.") from None
+            raise database.explain(error, str(self.folder), "Change --out.") from None
         return self
 
     def __exit__(self, *_: object) -> None:
         # One plain file at rest, which opens from a read-only folder. A reader may prevent it.
         with contextlib.suppress(sqlite3.Error):
-            self._db.execute("PRAGMA journal_mode=DELETE")
+            self._db.executescript("PRAGMA busy_timeout=0; PRAGMA journal_mode=DELETE")
         self._db.close()
         self._lock.release()
 
@@ -128,15 +161,36 @@ class Writer:
 
     def add(self, row: Json, episode: Episode, verdicts: Json) -> None:
         """Store an episode, in place of any earlier one with the same key."""
-        stored = codec.dump_episode(episode)
-        cells = [_cell(row[name]) for name in COLUMNS]
+        self.add_all([(row, episode, verdicts)])
+
+    def add_all(self, records: Iterable[Record]) -> None:
+        """All of them or none."""
         with self._storing(), self._db:
-            for step in stored["steps"]:
-                if step["reply"] and "sent" in step["reply"]:
-                    step["reply"]["sent"] = self._share(step["reply"]["sent"])
-            transcript = json.dumps({"episode": stored, "verdicts": verdicts}, default=str)
-            self._replace("episodes", cells)
-            self._replace("transcripts", [*(row[name] for name in KEY), transcript])
+            for row, episode, verdicts in records:
+                stored, key = codec.dump_episode(episode), [row[name] for name in KEY]
+                for step in stored["steps"]:
+                    if step["reply"] and "sent" in step["reply"]:
+                        step["reply"]["sent"] = self._share(step["reply"]["sent"])
+                transcript = json.dumps({"episode": stored, "verdicts": verdicts}, default=str)
+                self._replace("episodes", [_cell(row[name]) for name in COLUMNS])
+                self._replace("transcripts", [*key, transcript])
+                if row["status"] == "scored":
+                    self._db.execute("DELETE FROM unfinished WHERE episode = ?", (name_of(key),))
+
+    def add_reply(self, episode: str, request: str, reply: str, model: str, usd: float) -> None:
+        """Keep a reply until its episode is scored, so that a resumed run need not ask again."""
+        with self._storing(), self._db:
+            self._replace("unfinished", [episode, request, reply])
+            self._spend(model, usd)
+
+    def add_spending(self, model: str, usd: float) -> None:
+        with self._storing(), self._db:
+            self._spend(model, usd)
+
+    def _spend(self, model: str, usd: float) -> None:
+        if usd:
+            more = "ON CONFLICT (model) DO UPDATE SET usd = usd + excluded.usd"
+            self._db.execute(f"INSERT INTO spending VALUES (?, ?) {more}", (model, usd))
 
     def _replace(self, table: str, cells: list[Any]) -> None:
         self._db.execute(f"REPLACE INTO {table} VALUES ({', '.join('?' * len(cells))})", cells)
@@ -163,8 +217,7 @@ class Writer:
         try:
             yield
         except (OSError, sqlite3.Error) as error:
-            fix = "Free some space, then run the same command to resume."
-            raise StorageError(f"cannot write to {self.folder} ({error}). {fix}") from None
+            raise database.explain(error, str(self.folder), "Change --out.") from None
 
 
 def _cell(value: Any) -> Any:

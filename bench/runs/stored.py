@@ -27,7 +27,7 @@ from bench.text import encodable
 # How SQLite holds each dtype. Arrow turns rows into columns several times faster than pandas.
 _STORED = {"boolean": pa.int8(), "int64": pa.int64(), "Int64": pa.int64(), "Float64": pa.float64()}
 _NULLABLE = {pa.bool_(): pd.BooleanDtype(), pa.int64(): pd.Int64Dtype()}
-_ROW = pa.struct({name: _STORED.get(dtype, pa.large_string()) for name, dtype in COLUMNS.items()})
+_BULKY = ("tags", "calls", "final", "tool_expected", "tool_chosen", "expectation")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,9 +54,17 @@ class StoredRun:
     @cached_property
     def episodes(self) -> pd.DataFrame:
         """One row for each episode, in the order of the plan."""
-        with collector_paused():
-            frame = _typed(self._reader.rows())
-        return frame.iloc[self._plan_order(frame)].reset_index(drop=True)
+        return self._read(list(COLUMNS))
+
+    @cached_property
+    def overview(self) -> pd.DataFrame:
+        """`episodes` without the columns that take the memory in a large run."""
+        return self._read([name for name in COLUMNS if name not in _BULKY])
+
+    @property
+    def spending(self) -> dict[str, float]:
+        """US dollars by model: every priced reply that this run asked for, and no replayed one."""
+        return self._reader.spending()
 
     @cached_property
     def calls(self) -> pd.DataFrame:
@@ -74,15 +82,15 @@ class StoredRun:
     def planned(self) -> int:
         """How many episodes the finished run has. A first look stops when its time is up."""
         if self.manifest["first_look"]:
-            return len(self.episodes)
+            return len(self.overview)
         return planned_episodes(self.manifest)
 
     @property
     def is_complete(self) -> bool:
-        failed = (self.episodes["status"] == "infra_error").any()
+        failed = (self.overview["status"] == "infra_error").any()
         # A cell that was refused only now and then has lost just the episodes that got that far.
-        is_mixed = (self.episodes.groupby(CELL)["status"].nunique() > 1).any()
-        return len(self.episodes) == self.planned and not (failed or is_mixed)
+        is_mixed = (self.overview.groupby(CELL)["status"].nunique() > 1).any()
+        return len(self.overview) == self.planned and not (failed or is_mixed)
 
     def summary(self, metrics: Sequence[str] = METRICS) -> pd.DataFrame:
         """Rate, n and 95% interval for each model, strategy and metric."""
@@ -111,6 +119,13 @@ class StoredRun:
         suites = map(SuiteSpec.model_validate, self.manifest["suites"])
         return {(c.suite, c.spec.id, c.variant): c for suite in suites for c in cases_of(suite)}
 
+    def _read(self, names: list[str]) -> pd.DataFrame:
+        row = pa.struct({name: _STORED.get(COLUMNS[name], pa.large_string()) for name in names})
+        with collector_paused():
+            batches = [pa.array(batch, row) for batch in self._reader.batches(names)]
+            frame = _typed(pa.Table.from_struct_array(pa.chunked_array(batches or [[]], row)))
+        return frame.iloc[self._plan_order(frame)].reset_index(drop=True)
+
     def _plan_order(self, frame: pd.DataFrame) -> "pd.Index[int]":
         selected = self.manifest["selected"]
         tasks = [f"{suite}/{task}" for suite, ids in selected.items() for task in ids]
@@ -137,11 +152,10 @@ def collector_paused() -> Iterator[None]:
             gc.enable()
 
 
-def _typed(rows: list[tuple[Any, ...]]) -> pd.DataFrame:
-    stored = pa.array(rows, _ROW)
+def _typed(stored: pa.Table) -> pd.DataFrame:
     columns: dict[str, Any] = {}
-    for name, dtype in COLUMNS.items():
-        values = stored.field(name)
+    for name in stored.column_names:
+        values, dtype = stored[name], COLUMNS[name]
         if dtype == "object":
             columns[name] = pd.Series(json.loads(f"[{','.join(values.to_pylist())}]"), dtype=object)
         elif dtype == "boolean":

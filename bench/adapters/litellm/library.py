@@ -6,7 +6,7 @@ import os
 import warnings
 from typing import Any
 
-from bench.adapters.base import Endpoint
+from bench.adapters.base import Endpoint, Price
 from bench.errors import SetupError
 from bench.records import Json
 
@@ -41,6 +41,16 @@ def provider_of(endpoint: Endpoint) -> str:
             f'litellm knows no provider for "{endpoint.model}". Write litellm/PROVIDER/NAME, '
             "as in litellm/anthropic/claude-haiku-4-5."
         ) from None
+
+
+def price_of(endpoint: Endpoint) -> Price | None:
+    """From the catalogue itself: litellm's own look-up may ask the provider."""
+    provider, catalogue = provider_of(endpoint), load().model_cost
+    entry = catalogue.get(endpoint.model) or catalogue.get(
+        endpoint.model.removeprefix(f"{provider}/"), {}
+    )
+    prices = [entry.get(f"{side}_cost_per_token") or 0 for side in ("input", "output")]
+    return Price(prices[0] * 1e6, prices[1] * 1e6) if any(prices) else None
 
 
 def connection(endpoint: Endpoint, provider: str) -> Json:

@@ -6,6 +6,7 @@ from contextvars import ContextVar
 from typing import Any
 
 from bench.adapters.base import Endpoint
+from bench.adapters.faults import asked_wait
 from bench.adapters.wire import decode_body, dig
 from bench.records import Json
 
@@ -25,7 +26,7 @@ class Tap:
         self.sent: Json | None = None
         self.status: int | None = None
         self.body: Any = None
-        self.retry_after: str | None = None
+        self.retry_after: float | None = None
         self._endpoint = endpoint
         self._may_send = may_send
 
@@ -48,7 +49,7 @@ class Tap:
         """An httpx response that has been read."""
         self.status = response.status_code
         self.body = self.copy(response.text)
-        self.retry_after = response.headers.get("retry-after")
+        self.retry_after = asked_wait(response.headers)
 
     def copy(self, value: Any) -> Any:
         """A value or JSON text as plain JSON with no key in it."""

@@ -1,0 +1,169 @@
+"""The driver's side: check the workers, submit a task for each episode, and keep its account."""
+
+import asyncio
+import concurrent.futures
+import contextlib
+import json
+import pickle
+import pkgutil
+import uuid
+from collections.abc import AsyncIterator
+from dataclasses import replace
+from typing import Any
+from urllib.parse import urlsplit
+
+import distributed
+
+from bench.adapters.base import Endpoint
+from bench.errors import ClusterError, FatalError, InputError
+from bench.records import Episode
+from bench.runs import cache
+from bench.runs.dask import worker
+from bench.runs.plan import Job, Plan
+from bench.runs.player import Account, Played, Plays
+from bench.strategies.registry import BUILT_IN
+from bench.text import shorten
+
+CONNECT_S = 10
+WORKERS_S = 60  # how long a cluster may be without any
+
+_LOST = (OSError, concurrent.futures.CancelledError)
+
+
+@contextlib.asynccontextmanager
+async def cluster_for(plan: Plan, address: str) -> AsyncIterator["Cluster"]:
+    for endpoint in plan.endpoints:
+        _refuse_secrets(endpoint)
+    try:
+        client = await distributed.Client(
+            address, asynchronous=True, set_as_default=False, timeout=CONNECT_S
+        )
+    except (OSError, ValueError) as error:
+        fix = "Give its address as tcp://HOST:8786."
+        raise InputError(f"no Dask scheduler answers ({shorten(str(error))}). {fix}") from None
+    async with client:
+        cluster = Cluster(plan, client)
+        try:
+            await cluster.prepare()
+            async with asyncio.TaskGroup() as clerks:
+                listening = clerks.create_task(cluster.listen(clerks))
+                yield cluster
+                listening.cancel()
+        except* _LOST:
+            raise ClusterError("the Dask scheduler no longer answers. Start it again.") from None
+        finally:
+            await cluster.leave()
+
+
+def _refuse_secrets(endpoint: Endpoint) -> None:
+    url = urlsplit(endpoint.base_url or "")
+    if url.password or url.query or endpoint.public_parameters != endpoint.parameters:
+        raise InputError(
+            f"{endpoint.label} may have a key in its URL or `parameters`, and keys are never sent "
+            "to a cluster. Use `api_key_env`, and set that variable on each worker."
+        )
+
+
+class Cluster:
+    def __init__(self, plan: Plan, client: Any) -> None:
+        self._plan = plan
+        self._client = client
+        self._name = f"bench-{uuid.uuid4().hex}"
+        self._positions = {id(case): position for position, case in enumerate(plan.cases)}
+        self._accounts: dict[str, Account] = {}
+        self._workers = 0
+
+    async def prepare(self) -> None:
+        """A task that a worker cannot unpickle would hang, so nothing of ours goes unchecked."""
+        if not await self._has_workers():
+            raise InputError(f"the Dask cluster has had no worker for {WORKERS_S} s. Start one.")
+        probe = pkgutil.resolve_name, f"{worker.__name__}:RELEASE"
+        found = await self._client.run(*probe, on_error="return")
+        self._workers = len(found)
+        releases = {f"worker {address}": release for address, release in found.items()}
+        try:
+            releases["scheduler"] = await self._client.run_on_scheduler(*probe)
+        except ImportError as error:
+            releases["scheduler"] = error
+        for who, release in releases.items():
+            if release != worker.RELEASE:
+                has = f"has bench {release}" if isinstance(release, str) else f"says: {release}"
+                fix = f"Install toolcall-bench[dask]=={worker.RELEASE} there."
+                raise InputError(f"the Dask {who} {has}. {fix}")
+
+        built_in = {name: one for name, one in self._plan.strategies.items() if name in BUILT_IN}
+        pickled = pickle.dumps(replace(self._plan, strategies=built_in))
+        others = [name for name in self._plan.strategies if name not in built_in]
+        self._asks = await distributed.Queue(self._name, self._client)
+        stage = worker.Stage(pickled, others, 1 / self._workers, self._name)
+        await self._client.register_plugin(stage, name=self._name)
+        for address, problem in (await self._client.run(worker.problem_of, self._name)).items():
+            if problem:
+                raise InputError(f"the Dask worker {address} is not ready: {problem}")
+
+    async def leave(self) -> None:
+        with contextlib.suppress(*_LOST, ValueError):  # ValueError: it was never registered
+            await asyncio.wait_for(self._client.unregister_worker_plugin(self._name), CONNECT_S)
+
+    @contextlib.asynccontextmanager
+    async def player(self, endpoint: Endpoint) -> AsyncIterator[Plays]:
+        yield self
+        if endpoint.adapter == "local":
+            await self._client.run(worker.release, self._name, endpoint.label, on_error="ignore")
+
+    def at_once(self, endpoint: Endpoint) -> int:
+        """Each worker has a local model of its own."""
+        return endpoint.concurrency * (self._workers if endpoint.adapter == "local" else 1)
+
+    async def play(self, job: Job, account: Account) -> Played:
+        ticket = uuid.uuid4().hex
+        order = self._positions[id(job.case)], job.model, job.strategy, job.repeat
+        self._accounts[ticket] = account
+        try:
+            return await self._outcome(order, ticket)
+        except distributed.KilledWorker:
+            why = "every Dask worker that tried this episode died. See their logs."
+            return Played(Episode((), "infra_error", why))
+        finally:
+            del self._accounts[ticket]
+
+    async def listen(self, clerks: asyncio.TaskGroup) -> None:
+        answering: set[asyncio.Task[None]] = set()
+        try:
+            while True:
+                task = clerks.create_task(self._answer(*json.loads(await self._asks.get())))
+                answering.add(task)
+                task.add_done_callback(answering.discard)
+        finally:
+            for task in answering:
+                task.cancel()
+
+    async def _outcome(self, order: worker.Order, ticket: str) -> Played:
+        future = self._client.submit(worker.episode, self._name, order, ticket, pure=False)
+        while True:
+            with contextlib.suppress(TimeoutError):
+                played: Played = await future.result(timeout=WORKERS_S)
+                return played
+            if not await self._has_workers():
+                raise ClusterError("the Dask cluster has no worker left. Start one.")
+
+    async def _answer(self, ticket: str, inbox: str, key: str, reply: str | None) -> None:
+        answer: dict[str, str | None] = {"reply": None}
+        try:
+            if (account := self._accounts.get(ticket)) is None:
+                raise FatalError("this episode has ended on another worker")
+            if reply:
+                await account.keep(key, cache.decode(reply))
+            elif recalled := await account.recall(key):
+                answer["reply"] = cache.encode(recalled)
+        except FatalError as refusal:
+            answer = {"refusal": str(refusal)}
+        answers = await distributed.Queue(inbox, self._client)
+        await answers.put(json.dumps(answer))
+        answers.close()
+
+    async def _has_workers(self) -> bool:
+        with contextlib.suppress(TimeoutError):
+            await self._client.wait_for_workers(1, timeout=WORKERS_S)
+            return True
+        return False

@@ -1,0 +1,91 @@
+"""Score a run's stored episodes again, by today's scorer and a suite's corrected expectations."""
+
+import logging
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from bench import scoring
+from bench.errors import InputError, suggest
+from bench.records import Json
+from bench.runs import manifest as manifests
+from bench.runs import store
+from bench.runs.plan import Job, Plan
+from bench.runs.rows import judged
+from bench.suites.case import cases_of
+from bench.suites.format import SuiteSpec
+from bench.suites.loading import available_suites, load_suite, locate_suite
+
+log = logging.getLogger(__name__)
+
+
+def sources_of(plan: Plan, folder: Path) -> dict[str, str]:
+    """Each suite's name, or its file as seen from the run, which holds from any working folder."""
+    return {
+        name: given
+        if given in available_suites() and not Path(given).exists()
+        else os.path.join(".", os.path.relpath(locate_suite(given).resolve(), folder.resolve()))  # noqa: PTH118
+        for name, given in plan.sources.items()
+    }
+
+
+def rescore(folder: Path, suites: Sequence[str] = ()) -> None:
+    """By the named suites, and for the others by the files that the run was made from."""
+    store.read_manifest(folder)  # a folder that is no run must not become one
+    named = [load_suite(name) for name in suites]
+    with store.Writer(folder) as writer:
+        manifest = store.read_manifest(folder)
+        for suite in named:
+            manifest = _with_suite(manifest, suite)
+        for name, source in manifest.get("sources", {}).items():
+            if all(suite.name != name for suite in named):
+                manifest = _with_source(manifest, name, source, folder)
+        manifest["versions"]["scorer"] = scoring.VERSION
+        score_again(writer, manifest)
+        writer.write_manifest(manifest)
+
+
+def score_again(writer: store.Writer, manifest: Json) -> None:
+    """In one transaction, so that a run is never scored half one way and half another."""
+    suites = map(SuiteSpec.model_validate, manifest["suites"])
+    cases = {(c.suite, c.spec.id, c.variant): c for suite in suites for c in cases_of(suite)}
+
+    def records() -> Iterator[store.Record]:
+        for key, episode, _ in store.Reader(writer.folder).transcripts():
+            suite, task_id, model, strategy, variant, repeat = map(str, key)
+            yield judged(Job(cases[suite, task_id, variant], model, strategy, int(repeat)), episode)
+
+    writer.add_all(records())
+
+
+def _with_source(manifest: Json, name: str, source: str, folder: Path) -> Json:
+    path = os.path.normpath(folder.resolve() / source) if source.startswith(".") else source
+    try:
+        _only_variant(manifest, name)
+        return _with_suite(manifest, load_suite(path))
+    except InputError as error:
+        log.warning('"%s" is scored by the expectations stored with the run: %s', name, error)
+        return manifest
+
+
+def _with_suite(manifest: Json, suite: SuiteSpec) -> Json:
+    stored, described = _only_variant(manifest, str(suite.name)), manifests.describe_suite(suite)
+    updated = {**manifest, "suites": [described if s is stored else s for s in manifest["suites"]]}
+    if differences := manifests.differences(manifest, updated):
+        raise InputError(
+            f"the suite has changed in what the model saw: {differences}. "
+            "That needs the model: run it again, and the reply cache answers what is unchanged."
+        )
+    return updated
+
+
+def _only_variant(manifest: Json, name: str) -> Json:
+    variants: list[Json] = [suite for suite in manifest["suites"] if suite["name"] == name]
+    if not variants:
+        raise InputError(f'the run has no suite "{name}". {suggest(name, manifest["selected"])}')
+    if len(variants) > 1:
+        raise InputError(
+            f'the run holds several variants of "{name}". To correct their expectations, '
+            "repeat the command that made it, with the same --out."
+        )
+    return variants[0]
