@@ -43,6 +43,8 @@ class Question:
         tool = self.tools[name]
         declared = tool["parameters"].get("properties", {})
         required = tool["parameters"].get("required", ())
+        if [] in allowed.values():  # to BFCL, no value is right
+            self.remarks.add(FLAWED)
         if any(_MAY_BE_LEFT_OUT not in _listed(allowed[key]) for key in allowed.keys() - declared):
             self.remarks.add(FLAWED)
         arguments = {}
@@ -100,7 +102,7 @@ def _matcher(allowed: Any, schema: Json) -> Any:
     if is_optional:
         fitting += _empty(schema)
     if not fitting:
-        return {"$absent": True} if is_optional else {"$any": True}
+        return {"$absent": True}
     matcher = fitting[0] if len(fitting) == 1 else {"$one_of": fitting}
     return {"$optional": matcher} if is_optional else matcher
 
@@ -124,4 +126,5 @@ def _value(option: Any, schema: Json) -> Any:
 
 
 def _listed(allowed: Any) -> list[Any]:
-    return allowed if isinstance(allowed, list) else [allowed]
+    """Some answers give the value itself, even an empty list, in place of a list of values."""
+    return allowed if isinstance(allowed, list) and allowed else [allowed]

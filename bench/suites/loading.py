@@ -1,6 +1,8 @@
 """Find a suite by name or path, and load it."""
 
-from collections.abc import Sequence
+import contextlib
+import gc
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Self
 
@@ -50,6 +52,17 @@ def available_suites() -> dict[str, Path]:
     return found
 
 
+@contextlib.contextmanager
+def _without_collection() -> Iterator[None]:
+    """Loading makes many objects and no garbage. Searching them makes its time grow too fast."""
+    with contextlib.ExitStack() as afterwards:
+        if gc.isenabled():
+            afterwards.callback(gc.enable)
+        gc.disable()
+        yield
+
+
+@_without_collection()
 def load_suite(name_or_path: str | Path) -> SuiteSpec:
     """A sound suite that holds everything itself: what the file refers to is read in."""
     path = locate_suite(str(name_or_path))

@@ -121,6 +121,8 @@ def explain(error: pydantic.ValidationError) -> tuple[Place, str]:
         return [*first["loc"], *getattr(cause, "place", ())], str(cause)
     if first["type"] == "missing":
         return first["loc"][:-1], f'"{first["loc"][-1]}" is missing. Add it.'
+    if first["input"] is None:
+        return first["loc"], "is empty. Give it a value, or remove it."
     wanted = {"tuple_type": "should be a list", "model_type": "should be a mapping"}.get(
         first["type"], first["msg"].removeprefix("Input ").replace("Tuple ", "")
     )

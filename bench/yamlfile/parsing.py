@@ -30,6 +30,15 @@ _SURROGATE_ESCAPE = re.compile(rb"\\u(?=[dD][89a-fA-F][0-9a-fA-F]{2})")
 _MASK = r"\uFDD0"
 _MASKED_SURROGATE = re.compile("\ufdd0([0-9a-fA-F]{4})")
 
+_ODD_SPACE = "a no-break or full-width space stands where YAML needs a plain one. Retype it."
+_SLIPS = {
+    r" *\t": "YAML cannot be indented with tabs. Use spaces.",
+    r"```": "this is the fence of a Markdown code block. Remove it, and the one at the end.",
+    r"[ -]*([\w$]+:)?[\xa0\u3000]": _ODD_SPACE,
+    r"[ -]*[\w$]+：": "a full-width colon follows the key. Type `: ` instead.",
+    r"(<{7}|={7}|>{7})": "a merge conflict is marked here. Resolve it.",
+}
+
 
 class Refusal(ValueError):
     def __init__(self, line: int, message: str) -> None:
@@ -152,6 +161,8 @@ class _Builder:
             key = self._text(event) if is_text else self._value(event, depth)
             if not isinstance(key, str):
                 raise _refusal(event, "a key must be plain text. Put the value in quotes.")
+            if is_text and not event.style and key.startswith(("\xa0", "\u3000")):
+                raise _refusal(event, _ODD_SPACE)
             if key in lines:
                 fix = f"Line {lines[key]} has it too. Remove one."
                 raise _refusal(event, f'duplicate key "{shorten(key, 60)}". {fix}')
@@ -173,16 +184,18 @@ def _refusal(event: Any, message: str) -> Refusal:
 
 
 def _syntax_refusal(error: yaml.MarkedYAMLError, source: bytes) -> Refusal:
-    mark = error.problem_mark
-    line = mark.line if mark else 0
+    line = error.problem_mark.line + 1 if error.problem_mark else 1
     if "nesting depth" in str(error.problem):  # libyaml looks ahead, and has a limit of its own
-        return Refusal(line + 1, TOO_DEEP)
-    if re.match(rb" *\t", b"".join(source.splitlines()[line : line + 1])):
-        return Refusal(line + 1, "YAML cannot be indented with tabs. Use spaces.")
-    if error.context_mark and (error.context or "").startswith("while scanning"):
-        line = error.context_mark.line  # where the unclosed quote or the bare word began
+        return Refusal(line, TOO_DEEP)
+    lines = source.splitlines()
+    began = error.context_mark.line + 1 if error.context_mark else line
+    for number in (line, line - 1, began):  # the parser may stumble only on the next line
+        text = b"".join(lines[number - 1 : number]).decode(errors="replace")
+        for pattern, message in _SLIPS.items():
+            if re.match(pattern, text):
+                return Refusal(number, message)
     return Refusal(
-        line + 1,
+        began if (error.context or "").startswith("while scanning") else line,
         f"not valid YAML: {shorten(str(error.problem), 160)}. Check the indentation, "
         "and put quotes around text that holds a colon, comma, bracket or #.",
     )

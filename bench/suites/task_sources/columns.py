@@ -92,7 +92,7 @@ class Columns:
     def _call(self, cells: Json) -> Json | None:
         name, arguments = cells.pop("tool", None), cells.pop("arguments", None)
         for column in [key for key in cells if key.startswith(ONE_ARGUMENT)]:
-            parameter = column.removeprefix(ONE_ARGUMENT)
+            parameter = self._parameter(name, column.removeprefix(ONE_ARGUMENT))
             arguments = {} if arguments is None else arguments
             if not isinstance(arguments, dict) or parameter in arguments:
                 raise MistakeAt([column], 'clashes with "arguments". Use one of them.')
@@ -102,6 +102,12 @@ class Columns:
         if name is None:
             return None
         return {"name": name} if arguments is None else {"name": name, "arguments": arguments}
+
+    def _parameter(self, name: Any, written: str) -> str:
+        """A header may be in any letter case."""
+        tool = self._tools.get(str(name))
+        alike = [one for one in (tool.properties if tool else ()) if one.lower() == written.lower()]
+        return alike[0] if len(alike) == 1 else written
 
     def _argument(self, name: Any, parameter: str, cell: Any) -> Any:
         """A cell has no type, so it stays text wherever the tool takes that text."""

@@ -14,7 +14,7 @@ def parse(text: str) -> Any:
         value = _DECODER.decode(text)
     except json.JSONDecodeError as error:
         near = shorten(text[max(0, error.pos - 10) : error.pos + 30])
-        fix = 'Use straight double quotes, as in {"city": "Paris"}.'
+        fix = 'Write it as {"city": "Paris"}: straight double quotes, no comment, no last comma.'
         raise ValueError(f"not valid JSON near `{near}`: {error.msg}. {fix}") from None
     except RecursionError:
         raise ValueError(TOO_DEEP) from None

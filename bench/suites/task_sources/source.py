@@ -71,9 +71,14 @@ class Row:
 
     def validate(self, task: Json) -> TaskSpec:
         try:
-            return TaskSpec.model_validate(task)
+            spec = TaskSpec.model_validate(task)
         except pydantic.ValidationError as error:
             raise self.mistake(*explain(error)) from None
+        for index, tool in enumerate(spec.tools):
+            if tool.execution:  # rows may be a stranger's
+                place = ["tools", index, "execution"]
+                raise self.mistake(place, "a task source cannot run code. Remove it.")
+        return spec
 
     def mistake(self, place: Place, message: str) -> InputError:
         origin = self.origin

@@ -4,6 +4,7 @@ import contextlib
 import csv
 import io
 import itertools
+import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,12 +18,13 @@ _SEPARATORS = ",;\t|"
 
 
 def read_csv(path: Path, source: TaskSource) -> Iterator[Row]:
-    text = yamlfile.read_text(path, source.encoding)
+    # A model writes "é" as one character, so an expected value must too.
+    text = unicodedata.normalize("NFC", yamlfile.read_text(path, source.encoding))
     csv.field_size_limit(yamlfile.MAX_BYTES)
     separator, header_line, header = _find_header(path, text, source)
     for line, cells in _records(path, text, separator):
         named = {name: cell for name, cell in zip(header, cells, strict=False) if name}
-        if line <= header_line or not any(cells) or cells == header:
+        if line <= header_line or not any(cells) or cells in (header, ["```"]):
             continue
         if any(cells[len(header) :]):
             raise InputError(
