@@ -64,6 +64,7 @@ class Server:
 
     async def _call(self, name: str, arguments: Json) -> Result:
         source, connection = self._source, await self._connected()
+        refused_before = len(connection.refusals)
         try:
             async with asyncio.timeout(source.timeout_s):
                 return _result(await connection.call(name, arguments), source)
@@ -73,7 +74,7 @@ class Server:
             message = f"{name} gave no result in {source.timeout_s:g} s."
             return Result(to_json({"error": message, "retry": True}), "passing")
         except mcp.MCPError as error:
-            if error.code != types.CONNECTION_CLOSED:
+            if error.code != types.CONNECTION_CLOSED and len(connection.refusals) == refused_before:
                 return failure("fixable", _fit(error.message, source))
         except Exception as error:  # the SDK's own, about a broken stream or an unreadable result
             log.debug("%s: %r", source.label, error)
@@ -99,10 +100,10 @@ class _Connection:
     def __init__(self, source: ToolSource) -> None:
         self.client: mcp.Client | None = None
         self.said = ""
+        self.refusals: list[int] = []  # HTTP statuses that no tool's arguments could have caused
         self._source = source
         self._tools: list[Json] = []
         self._noise: list[str] = []
-        self._status = 0
         self._problem: BaseException | None = None
         self._settled = asyncio.Event()
         # An anyio scope, since the SDK shields its shutdown against only that kind of cancelling.
@@ -185,7 +186,8 @@ class _Connection:
         raise InputError(f"{self._source.label} lists tools without end. Check its `nextCursor`.")
 
     async def _note_status(self, response: httpx2.Response) -> None:
-        self._status = response.status_code
+        if response.request.method == "POST" and response.status_code > 400:
+            self.refusals.append(response.status_code)
 
     async def _notice(self, message: object) -> None:
         if isinstance(message, Exception) and not self._source.url and not self._settled.is_set():
@@ -210,9 +212,10 @@ class _Connection:
                 f"{source.label} listed no tools in {source.start_timeout_s:g} s. "
                 f"Check that it speaks MCP, or raise `start_timeout_s`.{self.said}"
             )
-        if self._status >= 400:
-            fix = "Give its key under `headers`" if self._status in (401, 403) else "Check the URL"
-            return f"{source.label} answered with HTTP {self._status}. {fix}."
+        if self.refusals:
+            status = self.refusals[-1]
+            fix = "Give its key under `headers`" if status in (401, 403) else "Check the URL"
+            return f"{source.label} answered with HTTP {status}. {fix}."
         if not source.url and getattr(problem, "code", None) == types.CONNECTION_CLOSED:
             return f"{source.label} ended before it listed its tools. Try it by hand.{self.said}"
         why = shorten(str(problem) or type(problem).__name__, 200).rstrip(".")
