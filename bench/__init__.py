@@ -9,16 +9,18 @@ from typing import TYPE_CHECKING, Any
 from bench.errors import BenchError
 
 if TYPE_CHECKING:
+    from bench.api.ablating import ablate
     from bench.api.comparing import Comparison, compare
     from bench.api.running import Run, load, run
 
-__all__ = ["BenchError", "Comparison", "Run", "compare", "load", "run"]
+__all__ = ["BenchError", "Comparison", "Run", "ablate", "compare", "load", "run"]
+_MODULES = {"Comparison": "comparing", "compare": "comparing", "ablate": "ablating"}
 
 
 def __getattr__(name: str) -> Any:
     # Lazy, so that `bench --help` and other people's test suites do not wait for pandas.
     if name in __all__:
-        module = "comparing" if name in ("Comparison", "compare") else "running"
+        module = _MODULES.get(name, "running")
         return getattr(importlib.import_module(f"bench.api.{module}"), name)
     raise AttributeError(f"module 'bench' has no attribute {name!r}")
 

@@ -55,6 +55,19 @@ def paired_difference(d: ArrayLike) -> Difference:
     return Difference(float(values.mean()), low, high, n, _detectable(float(values.var()), n))
 
 
+def paired_means(d: ArrayLike) -> Difference:
+    """From each family's difference of an amount, such as tokens, with Student's interval."""
+    from scipy.special import stdtrit
+
+    values = np.asarray(d, dtype=np.float64)
+    n = len(values)
+    if n < 2:
+        return Difference(float(values[0]) if n else math.nan, math.nan, math.nan, n, math.nan)
+    mean, error = float(values.mean()), float(values.std(ddof=1)) / math.sqrt(n)
+    margin = float(stdtrit(n - 1, 1 - ALPHA / 2)) * error
+    return Difference(mean, mean - margin, mean + margin, n, margin + _Z_POWER * error)
+
+
 def adjusted_p_values(
     d: ArrayLike, *, two_sided: bool = False, flips: int = FLIPS
 ) -> NDArray[np.float64]:

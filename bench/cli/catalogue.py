@@ -8,7 +8,7 @@ from bench.text import plural
 
 
 def list_all() -> None:
-    """List the suites, strategies, model profiles and runs."""
+    """List the suites, strategies, factors, model profiles and runs."""
     from rich.console import Console
 
     from bench.reporting.terminal import plain, show, table
@@ -26,6 +26,7 @@ def list_all() -> None:
 
 def _catalogue() -> dict[str, dict[str, str]]:
     from bench import yamlfile
+    from bench.ablation import factors
     from bench.adapters.profiles import Profile, available_profiles
     from bench.locations import extension_names
     from bench.runs.runner import RUNS
@@ -38,6 +39,8 @@ def _catalogue() -> dict[str, dict[str, str]]:
         "Suites": _each(available_suites(), _about_suite),
         "Strategies": {name: one.summary for name, one in BUILT_IN.items()}
         | dict.fromkeys(extension_names(ENTRY_POINTS), "From a plugin"),
+        "Factors": {name: (factor.__doc__ or "").partition("\n")[0] for name, factor in factors.BUILT_IN.items()}
+        | dict.fromkeys(extension_names(factors.ENTRY_POINTS), "From a plugin"),
         "Profiles": _each(available_profiles(), lambda p: yamlfile.load(p, Profile).description),
         "Runs": _each(runs, _about_run),
     }

@@ -6,7 +6,7 @@ from typing import Annotated
 
 import typer
 
-from bench.cli import browse, catalogue, check, compare, doctor, importing, init, report, run, score
+from bench.cli import ablate, browse, catalogue, check, compare, doctor, importing, init, report, run, score
 from bench.cli.console import show_log, tell
 from bench.errors import BenchError
 
@@ -24,6 +24,7 @@ app.command()(report.report)
 app.command()(compare.compare)
 app.command()(compare.baseline)
 app.command()(score.score)
+app.command()(ablate.ablate)
 app.command()(doctor.doctor)
 app.command()(init.init)
 app.command()(check.check)

@@ -5,14 +5,17 @@ import textwrap
 from collections import Counter
 from typing import Any
 
+import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, PercentFormatter
 
+from bench.ablation.effects import AMOUNTS
 from bench.errors import InputError, suggest
 from bench.reporting import wording
 from bench.reporting.fonts import literally
 from bench.reporting.measures import MEASURES, WHY_UNKNOWN
+from bench.reporting.sections.effects import CLEAR, TITLES
 from bench.reporting.sections.rates import is_enforced
 from bench.reporting.study import CELL, Cell, Study
 from bench.runs.rows import METRICS
@@ -125,6 +128,33 @@ def cost(study: Study, ax: Axes | None, measure: str) -> Figure:
     ax.set_ylabel("success, with 95% interval")
     ax.yaxis.set_major_formatter(PercentFormatter(1))
     ax.grid(axis="y", alpha=0.25)
+    return _figure_of(ax)
+
+
+def forest(effects: pd.DataFrame, ax: Axes | None, metric: str) -> Figure:
+    """Each variant's effect, from the rows of `ablation.effects`."""
+    rows = effects[effects["metric"] == metric]
+    if rows.empty:
+        hint = suggest(metric, effects["metric"].unique())
+        raise InputError(f'there is no metric "{metric}". {hint}')
+    parts = [name for name in ("model", "strategy") if rows[name].nunique() > 1] + ["variant"]
+    labels = [printable(shorten(": ".join(names), 70)) for names in rows[parts].to_numpy()]
+    ax = ax or _new_axes(1.3 + 0.42 * len(labels))
+    scale, unit = (1, "") if metric in AMOUNTS else (100, " in points")
+    for place, row in enumerate(rows.to_dict("records")):
+        if row["n"]:
+            colour = _MODEL_COLOURS[0] if row["verdict"] in CLEAR else _MUTED
+            ax.plot([row["low"] * scale, row["high"] * scale], [place] * 2, color=colour, lw=1.8)
+            ax.plot(row["effect"] * scale, place, "o", color=colour, markersize=7)
+        verdict = f"  {row['verdict']}" if metric == "success" else ""
+        _beside(ax, place, f"n={row['n']:,}{verdict}")
+    ax.axvline(0, color=_MUTED, linewidth=0.8)
+    ax.set_yticks(range(len(labels)), labels, **literally(labels))
+    ax.set_ylim(len(labels) - 0.5, -0.5)
+    ax.set_xlabel(f"change in {TITLES.get(metric, metric)}{unit}, with 95% interval")
+    ax.spines[["top", "right", "left"]].set_visible(False)
+    ax.tick_params(axis="y", length=0)
+    ax.grid(axis="x", alpha=0.25)
     return _figure_of(ax)
 
 

@@ -10,7 +10,7 @@ from bench.reporting.study import Study
 
 def as_markdown(study: Study) -> str:
     opening = outline.opening(study)
-    parts = [f"# {escape(opening.title)}", escape(opening.scope), "## Which strategy to use"]
+    parts = [f"# {escape(opening.title)}", escape(opening.scope), f"## {opening.question}"]
     parts += [f"> {escape(warning)}" for warning in opening.warnings]
     for finding in opening.findings:
         answer = f"**{escape(finding.answer)}**"

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from bench.reporting.blocks import Section
 from bench.reporting.findings import CAVEAT, Finding, findings
 from bench.reporting.sections import mistakes, rates
+from bench.reporting.sections.effects import effect_findings, effects_of, effects_section
 from bench.reporting.sections.settings import settings
 from bench.reporting.sections.spending import spending
 from bench.reporting.study import Study
@@ -16,6 +17,7 @@ class Opening:
     title: str
     scope: str
     warnings: list[str]
+    question: str
     findings: list[Finding]
     caveat: str
 
@@ -29,15 +31,18 @@ def opening(study: Study) -> Opening:
         plural(len(episodes), "episode"),
         max(manifest["created"] for manifest in manifests).partition("T")[0],
     ]
-    found = findings(study)
+    effects = effects_of(study)
+    question = "Which strategy to use" if effects is None else "What made a difference"
+    found = findings(study) if effects is None else effect_findings(effects)
     caveat = CAVEAT if any(finding.pairs for finding in found) else ""
     title = f"Tool calling: {', '.join(suites)}"
-    return Opening(title, " · ".join(scope), _warnings(study), found, caveat)
+    return Opening(title, " · ".join(scope), _warnings(study), question, found, caveat)
 
 
 def sections(study: Study, found: list[Finding]) -> list[Section]:
     """Those that have something to show."""
     every = [
+        effects_section(effects_of(study)),
         rates.rates(study),
         rates.intervals(study, found),
         rates.differences(found),

@@ -1,0 +1,1 @@
+"""Ablation: variants of a suite that differ in one thing, and the effect of each."""

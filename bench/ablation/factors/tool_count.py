@@ -1,0 +1,136 @@
+"""More or fewer tools. Those that are added come from topics that the suite never touches."""
+
+import functools
+import json
+import random
+import re
+from pathlib import Path
+
+from bench import yamlfile
+from bench.ablation.parts import NotApplicableError, calls_in, calls_made, copy_of, tools_of
+from bench.records import Json
+
+COUNTS = (5, 15, 50)
+ROUTER = "load_tools"
+
+_LOADED = "loaded {}"
+
+
+class _Distractor(yamlfile.FileModel):
+    name: str
+    description: str
+    parameters: dict[str, str]
+
+
+class _Topic(yamlfile.FileModel):
+    words: tuple[str, ...]
+    tools: tuple[_Distractor, ...]
+
+
+class _Library(yamlfile.FileModel):
+    topics: dict[str, _Topic]
+
+
+def tool_count(suite: Json) -> dict[str, Json]:
+    """5, 15 and 50 tools, and 50 behind a router."""
+    topics = _unrelated_topics(suite)
+    # One from each topic in turn, so that a larger count holds a smaller one.
+    distractors = [tool for row in zip(*topics.values(), strict=True) for tool in row]
+    levels = {str(count): _with(count, suite, distractors) for count in COUNTS}
+    is_one_set = not any("tools" in task for task in suite["tasks"])
+    if is_one_set and not suite.get("conditions", {}).get("first_reply_only"):
+        levels[f"{COUNTS[-1]}-routed"] = _routed(levels[str(COUNTS[-1])], topics)
+    return levels
+
+
+@functools.cache
+def _library() -> _Library:
+    return yamlfile.load(Path(__file__).with_name("distractors.yaml"), _Library)
+
+
+def _unrelated_topics(suite: Json) -> dict[str, list[Json]]:
+    """By the suite's tools alone, and the user's words where every task has the same tools."""
+    own = [task.get("tools") or task["user"] for task in suite["tasks"]]
+    said = json.dumps([suite.get("tools"), own if suite.get("tools") else ""], ensure_ascii=False)
+    taken = {tool["name"] for task in suite["tasks"] for tool in task.get("tools", ())}
+    taken |= {tool["name"] for tool in suite.get("tools", ())}
+    return {
+        name: [_definition(tool) for tool in topic.tools]
+        for name, topic in _library().topics.items()
+        if not re.search(rf"(?<![a-z])(?:{'|'.join(topic.words)})s?(?![a-z])", said, re.IGNORECASE)
+        and not taken & {tool.name for tool in topic.tools}
+    }
+
+
+def _definition(tool: _Distractor) -> Json:
+    properties = {
+        name: {"type": "string", "description": about} for name, about in tool.parameters.items()
+    }
+    parameters = {"type": "object", "properties": properties, "required": list(properties)}
+    return {"name": tool.name, "description": tool.description, "parameters": parameters}
+
+
+def _with(count: int, suite: Json, distractors: list[Json]) -> Json:
+    suite = copy_of(suite)
+    missing = max(0, count - min(len(tools_of(task, suite)) for task in suite["tasks"]))
+    if missing > len(distractors):
+        raise NotApplicableError("its tasks touch too many of the topics that distractors are from")
+    added = distractors[:missing]
+    places = random.Random(0)  # the suite's tools keep their order, and are neither first nor last
+    for tool in added:
+        tools = suite.setdefault("tools", [])
+        tools.insert(places.randint(0, len(tools)), tool)
+    for task in suite["tasks"]:
+        _trim(task, suite, count, [tool["name"] for tool in reversed(added)])
+    return suite
+
+
+def _trim(task: Json, suite: Json, count: int, added: list[str]) -> None:
+    """Drop tools that the task never names: added ones first, then from the end of the list."""
+    tools = tools_of(task, suite)
+    if len(tools) <= count:
+        return
+    named = {*(call["name"] for call in calls_in(task)), *task.get("returns", ())}
+    spare = [name for name in dict.fromkeys([*added, *reversed(tools)]) if name not in named]
+    dropped = set(spare[: len(tools) - count])
+    if "tools" in task:
+        task["tools"] = [tool for tool in task["tools"] if tool["name"] not in dropped]
+    common = [tool["name"] for tool in suite.get("tools", ()) if tool["name"] in dropped]
+    task["without_tools"] = [*task.get("without_tools", ()), *common]
+
+
+def _routed(suite: Json, topics: dict[str, list[Json]]) -> Json:
+    """Only the router is on offer at first. It puts one topic's tools on offer."""
+    suite = copy_of(suite)
+    own = suite["name"] if suite["name"] not in topics else f"{suite['name']} tools"
+    topic_of = {tool["name"]: topic for topic, tools in topics.items() for tool in tools}
+    members: dict[str, list[str]] = {}
+    for tool in suite["tools"]:
+        topic = topic_of.get(tool["name"], own)
+        names = members.setdefault(topic, [])
+        names += [] if tool.get("if_state") else [tool["name"]]  # one behind a login stays unknown
+        tool["if_state"] = tool.get("if_state", {}) | {_LOADED.format(topic): True}
+    suite["tools"].append(_router(dict(sorted(members.items()))))
+    for task in suite["tasks"]:
+        task["expect"]["allow"] = [*task["expect"].get("allow", ()), {"name": ROUTER}]
+        if calls_made(task):
+            task["state"] = task.get("state", {}) | {_LOADED.format(own): True}
+    return suite
+
+
+def _router(members: dict[str, list[str]]) -> Json:
+    listing = " ".join(f"{topic}: {', '.join(names)}." for topic, names in members.items())
+    topic = {"type": "string", "enum": list(members), "description": "The topic to load"}
+    return {
+        "name": ROUTER,
+        "description": f"Load a topic's tools. Use it before you call any of them. {listing}",
+        "parameters": {"type": "object", "properties": {"topic": topic}, "required": ["topic"]},
+        "returns": [
+            {
+                "when": {"topic": topic},
+                "set_state": {_LOADED.format(topic): True},
+                "result": {"loaded": names},
+            }
+            for topic, names in members.items()
+        ],
+    }

@@ -1,0 +1,64 @@
+"""Find the parts of a suite that is held as plain data, to change them in a copy."""
+
+import json
+from collections.abc import Iterator
+
+from bench.errors import InputError
+from bench.records import Json
+
+
+class NotApplicableError(InputError):
+    """The suite holds nothing for this factor to change. The message says what it lacks."""
+
+
+def copy_of(suite: Json) -> Json:
+    """Through JSON, since `deepcopy` would keep what YAML aliases share shared."""
+    return dict(json.loads(json.dumps(suite)))
+
+
+def tools_in(suite: Json) -> Iterator[Json]:
+    yield from suite.get("tools", ())
+    for task in suite["tasks"]:
+        yield from task.get("tools", ())
+
+
+def tools_of(task: Json, suite: Json) -> dict[str, Json]:
+    """The tools that one task has, by name."""
+    common = (t for t in suite.get("tools", ()) if t["name"] not in task.get("without_tools", ()))
+    return {tool["name"]: tool for tool in (*common, *task.get("tools", ()))}
+
+
+def rules_in(suite: Json) -> Iterator[Json]:
+    for tool in tools_in(suite):
+        yield from tool.get("returns", ())
+    for task in suite["tasks"]:
+        for rules in task.get("returns", {}).values():
+            yield from rules
+
+
+def expected_calls(task: Json) -> Iterator[Json]:
+    for call in task["expect"]["calls"]:
+        yield call
+        yield from call.get("alternatives", ())
+
+
+def call_patterns(task: Json) -> list[Json]:
+    """The calls that are allowed or forbidden."""
+    return [*task["expect"].get("allow", ()), *task["expect"].get("forbid", ())]
+
+
+def calls_made(task: Json) -> list[Json]:
+    """The calls that are in the conversation before the model's first turn."""
+    earlier = [call for exchange in task.get("history", ()) for call in exchange.get("calls", ())]
+    return [*earlier, task["planted"]] if task.get("planted") else earlier
+
+
+def calls_in(task: Json) -> list[Json]:
+    return [*expected_calls(task), *call_patterns(task), *calls_made(task)]
+
+
+def add_to_system(suite: Json, sentence: str) -> None:
+    suite.setdefault("system", "")
+    for holder in (suite, *suite["tasks"]):
+        if holder.get("system") is not None:
+            holder["system"] = f"{holder['system']} {sentence}".strip()

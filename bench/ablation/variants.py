@@ -1,0 +1,97 @@
+"""From a factor and hand-written files to the variants that one run holds."""
+
+import logging
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+import pydantic
+
+from bench import yamlfile
+from bench.ablation.factors import load_factor
+from bench.ablation.parts import NotApplicableError, copy_of
+from bench.errors import InputError, suggest
+from bench.records import Json
+from bench.suites.format import ORIGINAL, SuiteSpec
+from bench.suites.soundness import check_suite
+from bench.text import plural
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True, slots=True)
+class Ablation:
+    factor: str | None = None
+    levels: Sequence[str] = ()  # all of the factor's, if empty
+    written: Mapping[str, SuiteSpec] = field(default_factory=dict)
+
+    def __call__(self, suite: SuiteSpec) -> list[SuiteSpec]:
+        """The original and its variants, each with just the tasks that all of them have."""
+        variants = {**self._derived(suite), **self.written}
+        shared = set.intersection(*({t.id for t in s.tasks} for s in (suite, *variants.values())))
+        if not shared:
+            raise InputError(f'the variants share no task id with "{suite.name}". Keep the ids.')
+        if len(shared) < len(suite.tasks):
+            count = plural(len(suite.tasks), "task")
+            log.info("%s: %d of %s are in every variant, and are run.", suite.name, len(shared), count)
+
+        def cut(one: SuiteSpec, variant: str = ORIGINAL) -> SuiteSpec:
+            tasks = tuple(task for task in one.tasks if task.id in shared)
+            return one.model_copy(update={"name": suite.name, "variant": variant, "tasks": tasks})
+
+        same = [name for name, one in variants.items() if _is_same(cut(one), cut(suite))]
+        if len(same) == len(variants):
+            verb = "is" if len(same) == 1 else "are"
+            raise NotApplicableError(
+                f'{" and ".join(same)} {verb} the same as "{suite.name}" on the chosen tasks, '
+                "so there is nothing to measure."
+            )
+        for name in same:
+            log.info("%s: %s changes nothing, so it is left out.", suite.name, name)
+        return [cut(suite), *(cut(one, name) for name, one in variants.items() if name not in same)]
+
+    def _derived(self, suite: SuiteSpec) -> dict[str, SuiteSpec]:
+        if self.factor is None:
+            return {}
+        factor = load_factor(self.factor)
+        try:
+            levels = dict(factor(_as_data(suite)))
+            if not levels:
+                raise NotApplicableError("the factor gave no level")
+        except NotApplicableError as why:
+            message = f'the factor {self.factor} cannot apply to "{suite.name}": {why}.'
+            raise NotApplicableError(message) from None
+        except Exception as error:  # a user's own function
+            raise InputError(f"the factor {self.factor} failed: {error!r}") from error
+        for level in self.levels:
+            if level not in levels:
+                raise InputError(f'{self.factor} has no level "{level}". {suggest(level, levels)}')
+        short = self.factor.rpartition(":")[2]
+        chosen = {f"{short}={level}": levels[level] for level in self.levels or levels}
+        return {name: _sound(name, data) for name, data in chosen.items()}
+
+
+def _as_data(suite: SuiteSpec) -> Json:
+    data = copy_of(suite.model_dump(mode="json", exclude_unset=True))
+    for tool, dumped in zip(suite.tools, data.get("tools", ()), strict=True):
+        if tool.execution:  # a dump leaves out where it runs, which the variants need too
+            dumped["execution"]["address"] = tool.execution.address
+    return data
+
+
+def _sound(name: str, data: Json) -> SuiteSpec:
+    try:
+        suite = SuiteSpec.model_validate(data)
+        check_suite(suite)
+    except pydantic.ValidationError as error:
+        place, message = yamlfile.explain(error)
+    except yamlfile.MistakeAt as error:
+        place, message = error.place, str(error)
+    else:
+        return suite
+    raise InputError(f"the variant {name} is no valid suite: {'.'.join(map(str, place))}: {message}")
+
+
+def _is_same(one: SuiteSpec, other: SuiteSpec) -> bool:
+    """As JSON, in which the order of parameters counts, as it does for a model."""
+    first, second = (suite.model_dump_json(exclude={"description"}) for suite in (one, other))
+    return first == second

@@ -1,0 +1,133 @@
+"""An ablation: what each variant did to success, and to the metrics that explain it."""
+
+import math
+from typing import Any
+
+import pandas as pd
+
+from bench.ablation.effects import AMOUNTS, effects, has_variants
+from bench.reporting import wording
+from bench.reporting.blocks import Block, Entry, IntervalPlot, Section, Span, Table
+from bench.reporting.findings import Finding, points
+from bench.reporting.study import Study
+from bench.suites.format import ORIGINAL
+from bench.text import plural
+
+CLEAR = ("better", "worse")
+TITLES = wording.METRIC_TITLES | {
+    "input_tokens": "input tokens",
+    "output_tokens": "output tokens",
+    "cached_tokens": "cached tokens",
+    "latency_s": "latency, s",
+}
+METHOD = (
+    "Each effect is a variant minus the original on the tasks that both scored, with its 95% "
+    "interval. Only success is tested: it is better or worse when p is at most 0.05 after one "
+    "correction over all its comparisons. The intervals are not corrected."
+)
+
+
+def effects_of(study: Study, against: str = ORIGINAL) -> pd.DataFrame | None:
+    """Of the runs that hold variants. A variant is paired within its own run."""
+    frames = [
+        run.episodes.assign(model=[study.model_label(name, m) for m in run.episodes["model"]])
+        for name, run in study.runs.items()
+        if has_variants(run.episodes)
+    ]
+    return effects(pd.concat(frames, ignore_index=True), against) if frames else None
+
+
+def effect_findings(found: pd.DataFrame) -> list[Finding]:
+    findings = []
+    for model, rows in found[found["metric"] == "success"].groupby("model", sort=False):
+        tested = rows[rows["verdict"].isin([*CLEAR, "no clear difference"])]
+        clear = [_moved(row) for row in tested[tested["verdict"].isin(CLEAR)].itertuples()]
+        unclear = tested[~tested["verdict"].isin(CLEAR)]
+        details = [] if unclear.empty else [_sensitivity(unclear)]
+        details += [
+            f"{row.variant} under {row.strategy}: {row.verdict}."
+            for row in rows.drop(tested.index).itertuples()
+        ]
+        nothing = "No variant was measured." if tested.empty else "No variant clearly moved success."
+        answer, *others = clear or [nothing]
+        findings.append(Finding(str(model), answer, others + details, []))
+    return findings
+
+
+def effects_section(found: pd.DataFrame | None) -> Section:
+    if found is None:
+        return Section("effects", "Effects", METHOD, [])
+    success = found[found["metric"] == "success"]
+    step = 0.1 if max(success["high"].max(), 0) - min(success["low"].min(), 0) < 0.7 else 0.25
+    first = math.floor(min([-0.01, *success["low"].dropna()]) / step)
+    last = math.ceil(max([0.01, *success["high"].dropna()]) / step)
+    ticks = {tick * step: points(tick * step) for tick in range(first, last + 1)}
+    blocks: list[Block] = []
+    for model, rows in found.groupby("model", sort=False):
+        spans = [_span(row) for row in rows[rows["metric"] == "success"].itertuples()]
+        blocks.append(IntervalPlot(str(model), ("variant", "success, in points"), ticks, spans))
+        for strategy, cell in rows.groupby("strategy", sort=False):
+            blocks.append(metric_table(f"{model}, {strategy}: every metric", cell))
+    return Section("effects", "Effects", METHOD, blocks)
+
+
+def metric_table(title: str, cell: pd.DataFrame) -> Table:
+    """Rates change in points, and amounts in their own unit, for one episode."""
+    variants = map(str, cell["variant"].unique())
+    rows = [
+        [Entry(TITLES.get(str(metric), str(metric))), *map(_change, group.itertuples())]
+        for metric, group in cell.groupby("metric", sort=False)
+        if group["n"].any()
+    ]
+    return Table(title, [Entry("change in"), *map(Entry, variants)], rows)
+
+
+def effect_entry(row: Any) -> Entry:
+    """Success, with its test."""
+    if row.n == 0:
+        return Entry(row.verdict, is_absent=True)
+    p_value = "p<0.001" if row.p_value < 0.001 else f"p={row.p_value:.3f}"
+    left_out = f", {plural(row.left_out, 'task')} left out" if row.left_out else ""
+    change = _change(row)
+    mark = "" if row.verdict == "no clear difference" else row.verdict
+    return Entry(change.text, f"{change.detail} {p_value}{left_out}", mark)
+
+
+def from_to(row: Any) -> str:
+    return f"{wording.percent(row.before)} to {wording.percent(row.after)}" if row.n else ""
+
+
+def _span(row: Any) -> Span:
+    label = Entry(row.variant, ", ".join(filter(None, [row.strategy, from_to(row)])))
+    ends = (row.low, row.effect, row.high) if row.n else None
+    return Span(label, effect_entry(row), ends, row.verdict in CLEAR)
+
+
+def _change(row: Any) -> Entry:
+    if row.n == 0:
+        return Entry("–", "n=0", is_absent=True)
+    spell = _amount if row.metric in AMOUNTS else points
+    bounds = "" if math.isnan(row.low) else f"[{spell(row.low)}, {spell(row.high)}] "
+    return Entry(spell(row.effect), f"{bounds}n={row.n:,}")
+
+
+def _amount(value: float) -> str:
+    text = f"{value:+,.0f}" if abs(value) >= 10 else f"{value:+.2f}"
+    return "0" if float(text.replace(",", "")) == 0 else text
+
+
+def _moved(row: Any) -> str:
+    verb = "raised" if row.effect > 0 else "lowered"
+    return (
+        f"{row.variant} {verb} success under {row.strategy} from {from_to(row)} "
+        f"({points(row.effect)} points, 95% interval {points(row.low)} to {points(row.high)})."
+    )
+
+
+def _sensitivity(unclear: pd.DataFrame) -> str:
+    names = ", ".join(unclear["variant"].unique())
+    size = unclear["detectable"].max()
+    if size >= 1:
+        return f"Not resolved: {names}. With so few tasks, no effect could have shown reliably."
+    points_needed = plural(round(size * 100), "point")
+    return f"Not resolved: {names}. An effect of about {points_needed} would reliably have shown."
