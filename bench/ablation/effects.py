@@ -39,7 +39,11 @@ def effects(episodes: pd.DataFrame, against: str = ORIGINAL) -> pd.DataFrame:
         raise InputError("this run holds no variant. `bench ablate` makes one that does.")
     if against not in known:
         raise InputError(f'this run has no variant "{against}". {suggest(against, known)}')
-    found = [pair for _, cell in episodes.groupby(["model", "strategy"], sort=False) for pair in _rows(cell, against)]
+    found = [
+        pair
+        for _, cell in episodes.groupby(["model", "strategy"], sort=False)
+        for pair in _rows(cell, against)
+    ]
     tested = [(row, changes) for row, changes in found if row["metric"] == "success" and row["n"]]
     if tested:
         by_family = pd.concat([changes for _, changes in tested], axis=1).sort_index()

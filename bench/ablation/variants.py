@@ -32,7 +32,9 @@ class Ablation:
             raise InputError(f'the variants share no task id with "{suite.name}". Keep the ids.')
         if len(shared) < len(suite.tasks):
             count = plural(len(suite.tasks), "task")
-            log.info("%s: %d of %s are in every variant, and are run.", suite.name, len(shared), count)
+            log.info(
+                "%s: %d of %s are in every variant, and are run.", suite.name, len(shared), count
+            )
 
         def cut(one: SuiteSpec, variant: str = ORIGINAL) -> SuiteSpec:
             tasks = tuple(task for task in one.tasks if task.id in shared)
@@ -88,7 +90,9 @@ def _sound(name: str, data: Json) -> SuiteSpec:
         place, message = error.place, str(error)
     else:
         return suite
-    raise InputError(f"the variant {name} is no valid suite: {'.'.join(map(str, place))}: {message}")
+    raise InputError(
+        f"the variant {name} is no valid suite: {'.'.join(map(str, place))}: {message}"
+    )
 
 
 def _is_same(one: SuiteSpec, other: SuiteSpec) -> bool:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 
 import pandas as pd
 
+from bench.ablation.effects import effects
 from bench.errors import FatalError, InputError
 from bench.progress import progress_bar
 from bench.reporting.study import Study
@@ -15,6 +16,7 @@ from bench.runs.options import with_config
 from bench.runs.plan import Plan, make_plan
 from bench.runs.runner import execute, folder_for
 from bench.runs.stored import StoredRun
+from bench.suites.format import ORIGINAL
 
 if TYPE_CHECKING:
     from datasets import Dataset
@@ -48,6 +50,18 @@ class Run(StoredRun):
         from bench.reporting import figures
 
         return figures.cost(Study([self]), ax, measure)
+
+    def effects(self, against: str = ORIGINAL) -> pd.DataFrame:
+        """Of an ablation: each variant's effect on each metric, with its interval and n."""
+        return effects(self.episodes, against)
+
+    def plot_effects(
+        self, ax: "Axes | None" = None, *, metric: str = "success", against: str = ORIGINAL
+    ) -> "Figure":
+        """Of an ablation: each variant's effect on one metric, as a forest plot."""
+        from bench.reporting import figures
+
+        return figures.forest(self.effects(against), ax, metric)
 
     def show(self, task_id: str, **where: str | int) -> "SideBySide":
         """A task's transcripts side by side. Filter by `suite`, `model`, `strategy` or `repeat`."""

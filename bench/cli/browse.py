@@ -19,9 +19,14 @@ RunFolder = Annotated[Path, Argument(metavar="RUN", help="A run's folder, such a
 def print_run(run: "StoredRun") -> None:
     from rich.console import Console
 
-    from bench.reporting.terminal import show_run
+    from bench.ablation.effects import has_variants
 
-    show_run(Console(highlight=False), run)
+    if has_variants(run.overview):
+        from bench.reporting.effects_terminal import show_effects as show_results
+    else:
+        from bench.reporting.terminal import show_run as show_results
+
+    show_results(Console(highlight=False), run)
     if not run.overview.empty:
         task = run.overview["task_id"].iloc[run.overview["failure"].notna().argmax()]
         print()

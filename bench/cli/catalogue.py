@@ -39,7 +39,10 @@ def _catalogue() -> dict[str, dict[str, str]]:
         "Suites": _each(available_suites(), _about_suite),
         "Strategies": {name: one.summary for name, one in BUILT_IN.items()}
         | dict.fromkeys(extension_names(ENTRY_POINTS), "From a plugin"),
-        "Factors": {name: (factor.__doc__ or "").partition("\n")[0] for name, factor in factors.BUILT_IN.items()}
+        "Factors": {
+            name: (factor.__doc__ or "").partition("\n")[0]
+            for name, factor in factors.BUILT_IN.items()
+        }
         | dict.fromkeys(extension_names(factors.ENTRY_POINTS), "From a plugin"),
         "Profiles": _each(available_profiles(), lambda p: yamlfile.load(p, Profile).description),
         "Runs": _each(runs, _about_run),

@@ -6,7 +6,19 @@ from typing import Annotated
 
 import typer
 
-from bench.cli import ablate, browse, catalogue, check, compare, doctor, importing, init, report, run, score
+from bench.cli import (
+    ablate,
+    browse,
+    catalogue,
+    check,
+    compare,
+    doctor,
+    importing,
+    init,
+    report,
+    run,
+    score,
+)
 from bench.cli.console import show_log, tell
 from bench.errors import BenchError
 

@@ -1,5 +1,6 @@
 """A transcript as a list of attempts, set against what the task expects."""
 
+import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -172,7 +173,21 @@ class Review:
             ]
             for index, call in enumerate(self.expect.calls)
         ]
-        return {index: done[column] for index, column in matchers.pair_up(costs).items()}
+        made = {index: done[column] for index, column in matchers.pair_up(costs).items()}
+        # Calls that could stand for each other, such as two polls, are taken in their order.
+        for first, second in itertools.combinations(sorted(made), 2):
+            one, other = made[first], made[second]
+            is_reversed = one.turn > other.turn and first in self._leading_to(second)
+            if is_reversed and not (self.difference(first, other) or self.difference(second, one)):
+                made[first], made[second] = other, one
+        return made
+
+    def _leading_to(self, index: int) -> set[int]:
+        """The expected calls that this one waits for, directly or through others."""
+        found = {index}
+        for later in range(index, 0, -1):
+            found.update(self.expect.prerequisites(later) if later in found else ())
+        return found - {index}
 
 
 def _attempts_in(step: Step, turn: int) -> Iterator[Attempt]:

@@ -75,7 +75,7 @@ def test_the_terminal_and_the_report_give_each_effect(serve, capsys):
     server = serve(model(needs_descriptions))
     assert cli(*words(server), "--factor", "descriptions", "--level", "none", "--out", "r") == 0
     out = capsys.readouterr().out
-    assert "100% to 75% -25 [-33, -16] n=108 p<0.001 worse" in out
+    assert "100% to 75% -25 [-33, -16] n=108 p<0.001 worse" in " ".join(out.split())
     assert max(map(len, out.splitlines())) <= 80
     assert cli("show", "r") == 0 and capsys.readouterr().out == out
     assert cli("show", "r", "paris-now") == 0 and "descriptions=none" in capsys.readouterr().out

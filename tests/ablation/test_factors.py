@@ -67,7 +67,9 @@ def same_names_aside(level, old, new):
     assert level != "opaque" or all(re.fullmatch(r"tool_\d+", name) for name in renamed.values())
     assert not any(name.startswith("get_") for name in renamed.values())
     for before, after in zip(old.tools, new.tools, strict=True):
-        assert without(["name", "description"], [before]) == without(["name", "description"], [after])
+        assert without(["name", "description"], [before]) == without(
+            ["name", "description"], [after]
+        )
     sent = json.dumps([new.messages, new.tools])
     assert not [name for name in renamed if "_" in name and renamed[name] != name and name in sent]
     assert [m["role"] for m in new.messages] == [m["role"] for m in old.messages]
@@ -116,7 +118,8 @@ def same_order_aside(_, old, new):
 
 
 def same_examples_aside(_, old, new):
-    assert new.tools == old.tools and new.messages[1 - len(old.messages) :] == old.messages[1:]
+    tails = (json.dumps(one.messages[1 - len(old.messages) :]) for one in (old, new))
+    assert new.tools == old.tools and len({re.sub(r"call\d+", "", tail) for tail in tails}) == 1
     assert new.messages[0]["content"].startswith(old.messages[0]["content"])
     assert sum("tool_calls" in m for m in new.messages[: 1 - len(old.messages)]) >= 3
 
@@ -163,7 +166,7 @@ def test_a_variant_works_under_every_strategy_through_the_sdk(serve, factor, mon
     *_, variant = variants("weather", factor).values()
     monkeypatch.setattr("bench.runs.plan.load_suite", lambda _: variant)
     strategies = "react,json,structured,native-strict,code,intent"
-    run = run_on(serve(Scripted(variant)), "variant", strategy=strategies, limit=9)
+    run = run_on(serve(Scripted(variant)), "weather", strategy=strategies, limit=9)
     assert run.episodes["success"].tolist() == [True] * 54
 
 
@@ -196,7 +199,11 @@ def test_a_hidden_constraint_is_still_checked():
 
 
 def test_nesting_keeps_wrong_values_wrong_and_defaults_optional():
-    case = next(c for c in cases_of(variants("weather", "shape")["nested"]) if "fahrenheit" in str(c.spec.expect.calls))
+    case = next(
+        c
+        for c in cases_of(variants("weather", "shape")["nested"])
+        if "fahrenheit" in str(c.spec.expect.calls)
+    )
     ((name, arguments), *_), *rest = perfect(case)
     flat = arguments["request"]
     assert flat["unit"] == "fahrenheit"
@@ -205,7 +212,9 @@ def test_nesting_keeps_wrong_values_wrong_and_defaults_optional():
 
 
 def test_tools_are_shuffled_anew_for_each_request_and_alike_on_a_rerun():
-    case = next(c for c in cases_of(variants("weather", "tool-order")["shuffled"]) if "chain" in c.spec.tags)
+    case = next(
+        c for c in cases_of(variants("weather", "tool-order")["shuffled"]) if "chain" in c.spec.tags
+    )
     orders = [tuple(definitions(request)) for request in requests_of(case)]
     assert len(set(orders)) == 3 and orders == [tuple(definitions(r)) for r in requests_of(case)]
 
@@ -227,11 +236,21 @@ def test_a_text_convention_does_not_give_a_swallowed_error_away():
     case = cases_of(variants("weather", "errors")["swallowed"])[0]
     model = Canned([reply_of({"content": "Final Answer: ?"})])
     asyncio.run(play(case, load_strategy("react"), model, Budget()))
-    assert model.requests[0].messages[-1]["content"].startswith("Observation: {}\nIf that is enough")
+    assert (
+        model.requests[0].messages[-1]["content"].startswith("Observation: {}\nIf that is enough")
+    )
 
 
 def test_nouns_stay_distinct():
-    written = ["get_order", "cancelOrder", "cancel_order", "order", "search", "api.get_user", "settle"]
+    written = [
+        "get_order",
+        "cancelOrder",
+        "cancel_order",
+        "order",
+        "search",
+        "api.get_user",
+        "settle",
+    ]
     tools = [{"name": name} for name in written]
     level = names.names({"tools": tools, "tasks": []})["noun-only"]
     nouns = ["order_2", "Order", "order_3", "order", "search", "api.user", "settle"]

@@ -120,7 +120,7 @@ def test_the_trained_format_keeps_the_tools_and_the_history():
     assert result.startswith('Result of get_weather: {"ok": true}')
 
 
-def test_the_prompt_is_read_once_for_all_slots(weights):
+def test_each_prompt_is_read_once_for_all_slots(weights):
     options = {"concurrency": 2, "max_turns": 1, "max_tokens": 8}
-    cached = bench.run(MINE, f"local/{weights}", "react", **options).episodes["cached_tokens"]
-    assert len(cached) == 2 and (cached > 150).all()
+    cached = bench.run(MINE, f"local/{weights}", "react,code", **options).episodes
+    assert len(cached) == 4 and (cached["input_tokens"] - cached["cached_tokens"] < 25).all()

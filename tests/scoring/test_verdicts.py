@@ -165,3 +165,13 @@ def test_an_intent_whose_slot_must_be_asked_for_was_still_chosen():
     assert (needless["failure"], needless["tool_selection"]) == ("needless_call", False)
     asked = judge(TASKS["ask"], chosen, [OSLO], "Ok", strategy="intent")
     assert asked["success"] and asked["tool_selection"]
+
+
+def test_identical_calls_that_wait_for_each_other_are_taken_in_order():
+    poll = {"name": "get_weather", "arguments": {"city": "Oslo"}}
+    calls = [{"id": "poll0", **poll}]
+    calls += [{"id": f"poll{n}", "after": f"poll{n - 1}", **poll} for n in (1, 2, 3)]
+    case = make_case(expect={"calls": calls}, max_tries=5)
+    once = [("get_weather", {"city": "Oslo"})]
+    assert judge(case, once, once, once, once, "Done.")["success"] is True
+    assert judge(case, once, once * 3, "Done.")["success"] is False

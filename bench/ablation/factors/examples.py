@@ -33,7 +33,9 @@ def examples(suite: Json) -> dict[str, Json]:
     if not tasks:
         raise NotApplicableError("no task would be left to score beside the examples")
     level = copy_of(suite | {"tasks": tasks})
-    opening = "exchange is an example" if len(chosen) == 1 else f"{len(chosen)} exchanges are examples"
+    opening = (
+        "exchange is an example" if len(chosen) == 1 else f"{len(chosen)} exchanges are examples"
+    )
     add_to_system(level, f"The first {opening} from other conversations.")
     return {"few": level}
 

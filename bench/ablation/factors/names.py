@@ -59,7 +59,14 @@ def _renamed(suite: Json, new: dict[str, str]) -> Json:
         return new.get(word[0], word[0]) if _IS_CODE.search(word[0]) else word[0]
 
     for holder in (suite, *suite["tasks"], *tools_in(suite), *rules_in(suite)):
-        for key in holder.keys() & {"system", "user", "description", "parameters", "error", "result"}:
+        for key in holder.keys() & {
+            "system",
+            "user",
+            "description",
+            "parameters",
+            "error",
+            "result",
+        }:
             holder[key] = _in_text(holder[key], respell)
     return suite
 

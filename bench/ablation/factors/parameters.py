@@ -33,7 +33,10 @@ _IN_PROSE = {
     "pattern": "Matches the regular expression {}.",
     "format": "In the format {}.",
 }
-_ANYTHING = {"$optional": {"$any": True}}
+_UNCHECKED = {"$optional": {"$any": True}}
+_UNCHECKED_REQUIRED = {
+    "$one_of": [{"$any": True}, {"$absent": True}]
+}  # its example is not "absent"
 
 
 def constraints(suite: Json) -> dict[str, Json]:
@@ -72,7 +75,9 @@ def _loosened(suite: Json, *, in_prose: bool) -> Json:
         shown = copy_of(tool.get("shown_parameters") or tool.get("parameters", {}))
         constrained = [part for part in schemas.walk(shown) if part.keys() & _IN_PROSE]
         for part in constrained:
-            said = [_IN_PROSE[key].format(_spelt(part.pop(key))) for key in _IN_PROSE if key in part]
+            said = [
+                _IN_PROSE[key].format(_spelt(part.pop(key))) for key in _IN_PROSE if key in part
+            ]
             if in_prose:
                 written = part.get("description", "").rstrip()
                 stop = "." if written and written[-1] not in ".!?。！？" else ""
@@ -120,9 +125,11 @@ def _nest_matchers(holder: Json, key: str, tool: Json, *, defaults_hold: bool = 
     """Inside an object every key is matched and no default is filled in, so both are spelt out."""
     if holder.get(key) is None or not _properties(tool):
         return
-    defaults = Tool(tool["name"], "", tool["parameters"]).defaults
+    flat = Tool(tool["name"], "", tool["parameters"])
+    defaults = flat.defaults
     wanted = (defaults if defaults_hold else {}) | holder[key]
-    inner = {name: _ANYTHING for name in _properties(tool)} | wanted
+    inner = dict.fromkeys(flat.properties, _UNCHECKED)
+    inner |= dict.fromkeys(flat.required, _UNCHECKED_REQUIRED) | wanted
     for name in wanted.keys() & defaults.keys():
         if not matchers.mismatches({name: wanted[name]}, {}, defaults):
             inner[name] = {"$optional": {"$one_of": [wanted[name], defaults[name]]}}

@@ -104,13 +104,13 @@ def _routed(suite: Json, topics: dict[str, list[Json]]) -> Json:
     suite = copy_of(suite)
     own = suite["name"] if suite["name"] not in topics else f"{suite['name']} tools"
     topic_of = {tool["name"]: topic for topic, tools in topics.items() for tool in tools}
-    members: dict[str, list[str]] = {}
+    members: dict[str, list[str]] = {own: []}
     for tool in suite["tools"]:
         topic = topic_of.get(tool["name"], own)
         names = members.setdefault(topic, [])
         names += [] if tool.get("if_state") else [tool["name"]]  # one behind a login stays unknown
         tool["if_state"] = tool.get("if_state", {}) | {_LOADED.format(topic): True}
-    suite["tools"].append(_router(dict(sorted(members.items()))))
+    suite["tools"].append(_router(members))
     for task in suite["tasks"]:
         task["expect"]["allow"] = [*task["expect"].get("allow", ()), {"name": ROUTER}]
         if calls_made(task):
@@ -119,8 +119,8 @@ def _routed(suite: Json, topics: dict[str, list[Json]]) -> Json:
 
 
 def _router(members: dict[str, list[str]]) -> Json:
-    listing = " ".join(f"{topic}: {', '.join(names)}." for topic, names in members.items())
-    topic = {"type": "string", "enum": list(members), "description": "The topic to load"}
+    listing = " ".join(f"{topic}: {', '.join(members[topic])}." for topic in sorted(members))
+    topic = {"type": "string", "enum": sorted(members), "description": "The topic to load"}
     return {
         "name": ROUTER,
         "description": f"Load a topic's tools. Use it before you call any of them. {listing}",

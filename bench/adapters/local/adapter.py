@@ -1,7 +1,6 @@
 """Start llama.cpp's server when it is first needed, and talk to it as to any other."""
 
 import asyncio
-import contextlib
 import json
 import os
 import secrets
@@ -14,12 +13,10 @@ from pathlib import Path
 import psutil
 
 from bench.adapters.base import Endpoint
-from bench.adapters.chat import ChatAdapter
-from bench.adapters.chat_format import request_body
 from bench.adapters.local import trained_format
+from bench.adapters.local.slots import Slots
 from bench.adapters.local.weights import gguf_file, is_smollm2
-from bench.adapters.sdk import Client
-from bench.errors import EndpointError, FatalError, UnsupportedError
+from bench.errors import FatalError, UnsupportedError
 from bench.records import Reply, Request
 from bench.text import shorten
 from bench.threads import in_background
@@ -43,58 +40,38 @@ class LocalAdapter:
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint = endpoint
         self._process: subprocess.Popen[str] | None = None
-        self._chat: ChatAdapter | None = None
+        self._slots: Slots | None = None
         self._launching: asyncio.Task[Endpoint] | None = None
         self._scratch = tempfile.TemporaryDirectory(prefix="bench-")
-        self._sharing: asyncio.Task[None] | None = None
 
     async def start(self) -> None:
         self._launching = self._launching or asyncio.create_task(in_background(self._launch))
         child = await self._launching
-        self._chat = self._chat or ChatAdapter(child)
+        self._slots = self._slots or Slots(
+            child, self._endpoint.concurrency, Path(self._scratch.name)
+        )
 
     async def complete(self, request: Request) -> Reply:
         await self.start()
-        assert self._process
+        assert self._process and self._slots
         if self._process.poll() is not None:
             raise FatalError("the local model's process ended. Free some memory, then resume.")
         if request.tools and is_smollm2(self._endpoint.model):
             if request.tools[0]["function"].get("strict"):
                 raise UnsupportedError("this model's tool format is not constrained. Use `native`.")
-            reply = await self._send(trained_format.tools_into_prompt(request))
+            reply = await self._slots.complete(trained_format.tools_into_prompt(request))
             return trained_format.calls_from_content(reply)
-        reply = await self._send(request)
+        reply = await self._slots.complete(request)
         return replace(reply, convention=("enforced",)) if request.response_format else reply
 
     async def aclose(self) -> None:
-        if self._chat:
-            await self._chat.aclose()
+        if self._slots:
+            await self._slots.aclose()
         if self._process:
             self._process.kill()
             with self._process:  # closes its pipes and waits
                 pass
         self._scratch.cleanup()
-
-    async def _send(self, request: Request) -> Reply:
-        assert self._chat
-        self._sharing = self._sharing or asyncio.create_task(self._share_prefix(request))
-        await self._sharing
-        return await self._chat.complete(request)
-
-    async def _share_prefix(self, request: Request) -> None:
-        """Read the first prompt in one slot and copy it to the rest: far quicker than rereading."""
-        assert self._launching
-        child = self._launching.result()
-        slots = f"{(child.base_url or '').removesuffix('/v1')}/slots"
-        first = Request(request.messages, request.tools, max_tokens=1)
-        saved = {"filename": "prefix"}
-        async with contextlib.aclosing(Client(child)) as client:
-            with contextlib.suppress(EndpointError):  # the real request will meet it too
-                await client.post("/chat/completions", request_body(first, child) | {"id_slot": 0})
-                await client.post(f"{slots}/0?action=save", saved)
-                for slot in range(1, self._endpoint.concurrency):
-                    await client.post(f"{slots}/{slot}?action=restore", saved)
-        Path(self._scratch.name, saved["filename"]).unlink(missing_ok=True)
 
     def _launch(self) -> Endpoint:
         weights = gguf_file(self._endpoint.model)

@@ -28,8 +28,7 @@ def main() -> None:
     params.n_ctx = settings["slots"] * settings["context"]
     params.slot_save_path = settings["scratch"] + os.sep
     params.n_threads_http = settings["slots"] + 2
-    params.cache_ram_mib = 0  # each slot keeps its own prefix, which is all the reuse there is
-    params.slot_prompt_similarity = 0.5  # another strategy's prompt takes a free slot, not this one
+    params.cache_ram_mib = 0  # slots.py does the reuse, through files
     params.cpuparams.n_threads = params.cpuparams_batch.n_threads = settings["threads"]
     # On a CPU, flash attention writes about a third slower.
     params.flash_attn_type = xllamacpp.llama_flash_attn_type.LLAMA_FLASH_ATTN_TYPE_DISABLED

@@ -48,7 +48,9 @@ def effect_findings(found: pd.DataFrame) -> list[Finding]:
             f"{row.variant} under {row.strategy}: {row.verdict}."
             for row in rows.drop(tested.index).itertuples()
         ]
-        nothing = "No variant was measured." if tested.empty else "No variant clearly moved success."
+        nothing = (
+            "No variant was measured." if tested.empty else "No variant clearly moved success."
+        )
         answer, *others = clear or [nothing]
         findings.append(Finding(str(model), answer, others + details, []))
     return findings
