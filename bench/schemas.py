@@ -1,6 +1,7 @@
 """Judge arguments by a tool's JSON Schema: formats on, nothing coerced, nothing fetched."""
 
 import functools
+import itertools
 import json
 import re
 from collections.abc import Callable, Iterator
@@ -18,6 +19,9 @@ from bench.errors import suggest
 from bench.records import Json
 from bench.text import shorten
 
+MAX_CHARACTERS = 1_000_000
+MAX_PARTS = 5000  # that describe one value, once references are followed
+MAX_REFERENCES = 32  # in a row
 TYPES = ("string", "integer", "number", "boolean", "array", "object", "null")
 COMBINERS = ("allOf", "anyOf", "oneOf")
 _BY_NAME = ("properties", "patternProperties", "$defs", "definitions", "dependentSchemas")
@@ -37,6 +41,8 @@ _SAYS_EXTRAS = ("additionalProperties", "unevaluatedProperties")
 
 def check_schema(schema: Json) -> None:
     """Raise ValueError unless `schema` can serve as a tool's parameters."""
+    if len(json.dumps(schema)) > MAX_CHARACTERS:
+        raise ValueError(f"is over {MAX_CHARACTERS:,} characters long as JSON. Shorten it.")
     if not _is_plain(schema) and (error := best_match(_meta_validator().iter_errors(schema))):
         path = list(error.absolute_path)
         hint = ""
@@ -51,14 +57,16 @@ def check_schema(schema: Json) -> None:
     if schema and not {"type", "properties", "$ref", *COMBINERS} & schema.keys():
         raise ValueError("is not a JSON Schema. Put the parameters under `properties`.")
     for part in walk(schema):
+        if "$dynamicRef" in part:
+            raise ValueError("$dynamicRef is not followed. Use $ref.")
         if "pattern" in part:
             patterns.check(part["pattern"])
         for pattern in part.get("patternProperties", ()):
             try:
-                re.compile(pattern)  # jsonschema reads these with Python's own engine
+                re.compile(pattern)  # `unevaluatedProperties` uses Python's own engine
             except re.error as why:
                 raise ValueError(f"the pattern {pattern!r} is not valid: {why}.") from None
-        _check_references(part, schema, ())
+        _check_references(part, schema)
     for name in schema.get("required", ()):
         if "properties" in schema and name not in schema["properties"]:
             hint = suggest(name, schema["properties"])
@@ -144,15 +152,22 @@ def _same_value_parts(schema: Json) -> list[Any]:
     return parts + [schema[key] for key in ("not", "if", "then", "else") if key in schema]
 
 
-def _check_references(schema: Any, root: Json, trail: tuple[str, ...]) -> None:
-    if not isinstance(schema, dict):
-        return
-    if (reference := schema.get("$ref")) is not None:
-        if reference in trail:
-            raise ValueError(f'$ref "{reference}" leads only back to itself. Remove the cycle.')
-        _check_references(resolve(reference, root), root, (*trail, reference))
-    for part in _same_value_parts(schema):
-        _check_references(part, root, trail)
+def _check_references(schema: Json, root: Json) -> None:
+    """Like aliases, a few references can stand for billions of schemas."""
+    waiting: list[tuple[Any, tuple[str, ...]]] = [(schema, ())]
+    for count, (part, trail) in enumerate(waiting):
+        if count > MAX_PARTS or len(trail) > MAX_REFERENCES:
+            raise ValueError(
+                f"its $refs give one value over {MAX_PARTS:,} schemas, "
+                f"or run over {MAX_REFERENCES} in a row. Flatten them."
+            )
+        if not isinstance(part, dict):
+            continue
+        if (reference := part.get("$ref")) is not None:
+            if reference in trail:
+                raise ValueError(f'$ref "{reference}" leads only back to itself. Remove the cycle.')
+            waiting.append((resolve(reference, root), (*trail, reference)))
+        waiting += [(inner, trail) for inner in _same_value_parts(part)]
 
 
 def _describing(schema: Any, root: Json) -> Iterator[Json]:
@@ -189,6 +204,20 @@ def _pattern(validator: Any, pattern: str, value: Any, _: Json) -> Iterator[Vali
         yield ValidationError(f"{value!r} does not match {pattern!r}")
 
 
+def _by_pattern(validator: Any, parts: Json, value: Any, _: Json) -> Iterator[ValidationError]:
+    for key, pattern in itertools.product(value if isinstance(value, dict) else (), parts):
+        if patterns.found(pattern, key, ignore_case=False):
+            yield from validator.descend(value[key], parts[pattern], path=key)
+
+
+def _extras(validator: Any, extra: Any, value: Any, schema: Json) -> Iterator[ValidationError]:
+    """As jsonschema judges them, but with our time limit on each pattern."""
+    if isinstance(value, dict) and (listed := schema.get("patternProperties")):
+        fit = [k for k in value if any(patterns.found(p, k, ignore_case=False) for p in listed)]
+        schema = {"properties": [*schema.get("properties", ()), *fit]}
+    yield from _Draft.VALIDATORS["additionalProperties"](validator, extra, value, schema)
+
+
 def _multiple_of(validator: Any, step: float, value: Any, _: Json) -> Iterator[ValidationError]:
     if validator.is_type(value, "number"):
         ratio = Decimal(str(value)) / Decimal(str(step))  # in binary, 19.99 / 0.01 is not whole
@@ -198,7 +227,13 @@ def _multiple_of(validator: Any, step: float, value: Any, _: Json) -> Iterator[V
 
 _Draft = jsonschema.Draft202012Validator
 _ArgumentValidator = jsonschema.validators.extend(  # type: ignore[no-untyped-call]
-    _Draft, {"pattern": _pattern, "multipleOf": _multiple_of}
+    _Draft,
+    {
+        "pattern": _pattern,
+        "patternProperties": _by_pattern,
+        "additionalProperties": _extras,
+        "multipleOf": _multiple_of,
+    },
 )
 
 

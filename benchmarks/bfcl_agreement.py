@@ -27,12 +27,12 @@ from bench.suites.case import Case
 _NATIVE_MARK = re.compile(r"-FC(-\w+)?$")
 
 
-def judged(data: Path) -> pd.DataFrame:
+def judged(data: Path, models: str = "*") -> pd.DataFrame:
     """Every episode of every recorded run, with BFCL's verdict and the kind of any disagreement."""
     suite = read_suite(data)
     theirs = pd.read_json(data / "verdicts.jsonl", lines=True, dtype=False)
     frames = []
-    for folder in sorted((data / "results").iterdir()):
+    for folder in sorted((data / "results").glob(models)):
         name = max((run for run in set(theirs["run"]) if folder.name.endswith(run)), key=len)
         verdicts = theirs.loc[theirs["run"] == name, ["id", "valid", "error_type"]]
         with tempfile.TemporaryDirectory() as out:

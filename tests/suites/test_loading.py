@@ -1,9 +1,14 @@
+import json
 from pathlib import Path
 
 import pytest
+import yaml
+from hypothesis import given
+from hypothesis import strategies as st
 
 from bench.errors import InputError
 from bench.suites.loading import load_suite
+from bench.yamlfile.parsing import Refusal, parse
 from tests.support.running import MINE
 
 SOURCE = MINE.read_text()
@@ -42,6 +47,15 @@ def load(text, encoding="utf-8"):
         ("tags: [no-tool]", "planted: {name: get_weather, arguments: {city: A}}", 34, "succeeds"),
         ('["18"]', '["18"]\n      example_answer: Warm.', 32, 'lacks "18"'),
         ("id: thanks", "id: 1.10", 32, "Put it in quotes"),
+        ("name: mine", "```yaml", 1, "Markdown code block"),
+        ("id: thanks", "id:\xa0thanks", 32, "no-break"),
+        ("    tags: [no-tool]", "    tags：[no-tool]", 34, "full-width colon"),
+        ("user: Thanks, that is all.", 'user: "Thanks', 33, "not valid YAML"),
+        ("user: Thanks, that is all.", "user:", 33, "is empty"),
+        ("user: Thanks, that is all.", "user: *thanks", 33, "no anchor &thanks"),
+        ("\ntasks:", "\n---\ntasks:", 24, "second document"),
+        ("name: mine", "system_file: prompt.md", 1, "`system` gives the prompt too"),
+        ("name: mine", "tasks_from: {path: a.csv, columns: {usr: q}}", 1, 'mean "user"?'),
         ("name: mine", "version: 2", 1, "less than or equal to 1"),
     ],
 )
@@ -72,12 +86,29 @@ BOMB = "a0: &a0 [x, x]\n" + "".join(f"a{n + 1}: &a{n + 1} [*a{n}, *a{n}]\n" for 
     ("text", "said"),
     [
         (BOMB, "aliases add over"),
+        (
+            BOMB.replace("[x, x]", "{x: 1}").replace("[*", "{<<: [*").replace("]", "]}"),
+            "aliases add",
+        ),
+        (f"a: &a {'x' * 100_000}\nb: [{'*a, ' * 2000}]", "aliases add over"),
+        (f"a: &a {'[' * 40}{']' * 40}\nb: {'[' * 40}*a{']' * 40}", "levels deep"),
+        ("".join(f"{' ' * n}a:\n" for n in range(3000)), "levels deep"),
         ("a: &a [*a]", "holds itself"),
         ("a: " + "[" * 5000 + "]" * 5000, "levels deep"),
         ("a: !!python/object/apply:os.getcwd []", "constructor"),
         ("", "expected `key: value`"),
     ],
-    ids=["alias bomb", "cycle", "depth", "python tag", "empty"],
+    ids=[
+        "alias bomb",
+        "merge bomb",
+        "text bomb",
+        "aliased depth",
+        "indented depth",
+        "cycle",
+        "depth",
+        "python tag",
+        "empty",
+    ],
 )
 def test_a_file_past_the_limits_is_refused(text, said):
     with pytest.raises(InputError, match=said):
@@ -94,3 +125,60 @@ def test_the_users_own_suite_hides_a_built_in_one():
 def test_an_unknown_suite_gets_the_nearest_name():
     with pytest.raises(InputError, match='Did you mean "weather"'):
         load_suite("wether")
+
+
+def test_anchors_may_be_merged_and_named_again():
+    text = b"a: &x {p: 1, q: 2}\nb: {q: 3, <<: *x}\n"
+    text += b"c: &x 5\nd: [*x, !!str 5, '5', 1e3, ~, True]\n---\n"
+    data, _ = parse(text)
+    assert data["b"] == {"p": 1, "q": 3}
+    assert data["d"] == [5, "5", "5", 1000.0, None, True]
+
+
+def test_an_escaped_emoji_is_one_character_only_in_double_quotes():
+    data, _ = parse(rb"""["\ud83d\ude00", '\ud83d', "\\ud83d", "\ud83d"]""")
+    assert data == ["😀", r"\ud83d", r"\ud83d", "\ufffd"]
+
+
+TEXT = st.text(st.characters(exclude_categories=["Cs", "Cn"]), max_size=12)
+VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats(0.001, 1e30) | TEXT,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(TEXT, inner, max_size=3),
+)
+
+
+@given(VALUES)
+def test_any_value_reads_back_from_json_and_from_yaml(value):
+    assert parse(json.dumps(value).encode())[0] == value
+    assert parse(yaml.dump(value, default_style='"').encode())[0] == value
+
+
+@given(st.text("ab1 \n\t:-,[]{}&*!<?|'\"#\xa0", max_size=30))
+def test_any_text_is_read_or_refused_at_one_of_its_lines(text):
+    try:
+        parse(text.encode())
+    except Refusal as refusal:
+        assert 1 <= refusal.line <= text.count("\n") + 2
+
+
+def test_the_system_prompt_and_tools_come_from_files_beside_the_suite():
+    folder = Path("project")
+    folder.mkdir()
+    (folder / "prompt.md").write_bytes("\ufeffBe brief.\r\nBe kind.\r\n".encode())
+    (folder / "tools.json").write_text('[{"name": "ping", "description": "Ping."}]')
+    text = "system_file: prompt.md\ntools_from: tools.json\n"
+    text += "tasks: [{id: a, user: Hi, expect: {calls: []}}]\n"
+    (folder / "suite.yaml").write_text(text)
+    stored = load_suite(folder).model_dump(exclude_unset=True)
+    assert set(stored) == {"name", "system", "tools", "tasks"}
+    assert stored["system"] == "Be brief.\nBe kind."
+    assert stored["tools"][0]["description"] == "Ping."
+
+    (folder / "suite.yaml").write_text(
+        f"{text}tools:\n- name: ping\n  returns: [{{when: {{x: 1}}}}]"
+    )
+    with pytest.raises(InputError, match=r'suite.yaml:6: tool "ping".*no parameter "x"'):
+        load_suite(folder)
+    (folder / "prompt.md").unlink()
+    with pytest.raises(InputError, match=r"suite.yaml:1: system_file: .*prompt.md: cannot be read"):
+        load_suite(folder)

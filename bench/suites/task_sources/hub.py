@@ -22,7 +22,8 @@ _SAVED_TO_DISK = ("state.json", "dataset_dict.json")
 def read_dataset(name: str, source: TaskSource) -> Iterator[Row]:
     import datasets
 
-    datasets.config.HF_UPDATE_DOWNLOAD_COUNTS = False  # that request goes to a host nobody chose
+    # Each would send a request to a host that the user did not choose.
+    datasets.config.HF_UPDATE_DOWNLOAD_COUNTS = datasets.config.USE_PARQUET_EXPORT = False
     datasets.disable_progress_bars()
     if any(Path(name, marker).is_file() for marker in _SAVED_TO_DISK):
         with _explained(name):
@@ -32,8 +33,8 @@ def read_dataset(name: str, source: TaskSource) -> Iterator[Row]:
         return
     with _explained(name):
         builder = datasets.load_dataset_builder(name, source.config, revision=source.revision)
-    if builder.name not in _ENDINGS:
-        raise InputError(f"{name} holds {builder.name} files. Save it as JSONL, CSV or Parquet.")
+    if builder.name not in _ENDINGS or not builder.config.data_files:
+        raise InputError(f"{name} holds no JSONL, CSV or Parquet files. Save it as one of those.")
     for address in _split(name, builder.config.data_files, source):
         with _explained(name):
             path = Path(datasets.DownloadManager().download_and_extract(address))
