@@ -41,7 +41,9 @@ _ABOUT_DRAFTS = """\
 """
 
 
-def source_named(text: str, env: Sequence[str], headers: Sequence[str]) -> ToolSource:
+def source_named(
+    text: str, env: Sequence[str], headers: Sequence[str], start_timeout_s: float | None = None
+) -> ToolSource:
     """A source as typed on the command line, where paths start at the working folder."""
     if any(map(_SECRET.search, (text, *env, *headers))):
         raise InputError(
@@ -50,6 +52,8 @@ def source_named(text: str, env: Sequence[str], headers: Sequence[str]) -> ToolS
         )
     kind = kind_of(text.strip(), Path())
     entry: Json = {kind: text.strip()}
+    if start_timeout_s:
+        entry["start_timeout_s"] = start_timeout_s
     if env and kind in ("command", "python"):
         pairs = (one.partition("=") for one in env)
         entry["env"] = {name: value if equals else f"${{{name}}}" for name, equals, value in pairs}

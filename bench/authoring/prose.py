@@ -18,7 +18,7 @@ _EXAMPLES = re.compile(
     re.IGNORECASE | re.DOTALL,
 )
 _WORD = r"[\w.+-]{1,24}"
-_QUOTED = r"[\"'`“‘「][^\"'`“”‘’「」]{1,24}[\"'`”’」]"
+_QUOTED = r"[\"'`“‘「][^\"'`“”‘’「」,]{1,24}[\"'`”’」]"
 _BETWEEN = r"\s*(?:,?\s*\bor\b|[,，、|/]|或者?)\s*"
 _END = r"\s*(?:[).。）]|$)"
 _LISTS_VALUES = re.compile(
@@ -43,7 +43,7 @@ def says_when(description: str) -> bool:
 def listed_values(description: str) -> str | None:
     """The words that list a closed set of values. Examples are no such list."""
     found = _LISTS_VALUES.search(_EXAMPLES.sub("", description[:_LONGEST]))
-    return found[0].strip(" :：(（)）.。") if found else None
+    return found[0].strip(" :：,，(（)）.。") if found else None
 
 
 def about(parameter: str, description: str) -> list[str]:

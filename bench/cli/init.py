@@ -24,6 +24,9 @@ def init(
     header: Annotated[
         Names, Option(help="For a URL: 'Authorization: Bearer ${NAME}'. Repeatable.")
     ] = None,
+    start_timeout_s: Annotated[
+        float | None, Option(min=1, help="For a slow import or server. Default: 15.")
+    ] = None,
     force: Annotated[bool, Option("--force", help="Replace a suite that exists.")] = False,
 ) -> None:
     """Write a suite for your own tools that runs at once, a project config and a CI workflow."""
@@ -46,7 +49,9 @@ def init(
     endpoint = profiles.resolve(model, base_url) if model else None
     if endpoint:
         profiles.require_key(endpoint)
-    sources = [project.source_named(text, env or (), header or ()) for text in tools]
+    sources = [
+        project.source_named(text, env or (), header or (), start_timeout_s) for text in tools
+    ]
     if any(source.file and user_path(source.file).resolve() == out.resolve() for source in sources):
         raise InputError(f"{out} holds the tools. Name another file with --out.")
     specs = read_tools(sources, (), Path())

@@ -156,6 +156,7 @@ def test_an_ordinary_tool_gets_none(tool):
         ("Priority: low, medium, high", True),
         ("温度单位，可选值：摄氏、华氏", True),
         ("City name or postcode", False),
+        ("Written as 'City, State' or 'City, Country'", False),
         ("A ticker, e.g. 'AAPL' or 'MSFT'", False),
         ("Currency: USD, EUR, GBP, etc.", False),
         ("Either a name or an email address", False),

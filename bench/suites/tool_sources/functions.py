@@ -7,6 +7,7 @@ import sys
 import typing
 from collections.abc import Callable
 from dataclasses import dataclass
+from pathlib import Path
 from types import ModuleType
 from typing import Annotated, Any
 
@@ -60,7 +61,8 @@ def tools_in(found: Any) -> list[PythonTool]:
 def _offered_by(module: ModuleType) -> list[Any]:
     members = vars(module)
     if any(type(value).__name__ in ("MCPServer", "FastMCP") for value in members.values()):
-        raise InputError('is an MCP server. Name the command that starts it: "python server.py".')
+        command = f"python {Path(module.__file__ or 'server.py').name}"
+        raise InputError(f'is an MCP server. Name the command that starts it, as in "{command}".')
     if "__all__" in members:
         return list(filter(_is_code, (getattr(module, name, None) for name in module.__all__)))
     public = {

@@ -56,6 +56,8 @@ def launch(source: ToolSource, mode: str = "serve") -> tuple[list[str], dict[str
         command, env = [*_HOST, mode, *source.python_parts, search], {**os.environ, **env}
     else:
         command = list(map(source.filled, source.words))
+        if "/" in command[0] and Path(folder, command[0]).is_dir():
+            raise InputError(f"{command[0]} is a folder. Name a file in it.")
     return [*_KEEPER, *command] if _IS_POSIX else command, env, folder
 
 

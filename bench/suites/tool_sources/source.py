@@ -50,7 +50,7 @@ class ToolSource(FileModel):
     without: Names = ()
     execute: bool | Names = False
     timeout_s: float = Field(default=5, gt=0)
-    start_timeout_s: float = Field(default=20, gt=0)
+    start_timeout_s: float = Field(default=15, gt=0)
     cwd: Name | None = None
     env: Annotated[dict[str, str], BeforeValidator(_passed_on)] = {}
     headers: dict[str, str] = {}
