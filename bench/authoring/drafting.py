@@ -15,7 +15,7 @@ from bench.literals import Unreadable, read_values
 from bench.records import Json, Request, Tool
 from bench.strategies.base import nonblank, without_reasoning
 from bench.suites.case import cases_of
-from bench.suites.format import SuiteSpec, TaskSpec, ToolSpec
+from bench.suites.format import SuiteSpec, ToolSpec
 from bench.suites.soundness import check_suite
 from bench.text import encodable, plural, shorten, to_json
 
@@ -112,7 +112,7 @@ class _Drafter:
         return encodable(without_reasoning(reply.content))
 
     async def _accept(self, task: Json) -> Json:
-        suite = SuiteSpec(tools=self._specs, tasks=(TaskSpec.model_validate(task),))
+        suite = SuiteSpec.model_validate({"tools": self._specs, "tasks": [task]})
         check_suite(suite)
         if findings := await prove(cases_of(suite)[0]):
             raise ValueError(findings[0].message)

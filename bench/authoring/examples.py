@@ -48,7 +48,7 @@ _parser: Any = importlib.import_module("re._parser")  # no public module gives a
 
 def fits_schema(value: Any, schema: Any, root: Json) -> bool:
     """`schema` is a part of `root`, where its references point."""
-    holder = {key: root[key] for key in ("$defs", "definitions", "properties") if key in root}
+    holder: Json = {key: root[key] for key in ("$defs", "definitions", "properties") if key in root}
     holder["properties"] = {**holder.get("properties", {}), "": schema}
     return not schemas.problems(holder, {"": value})
 

@@ -170,18 +170,16 @@ def test_a_closed_list_in_prose_is_told_from_examples(description, is_closed):
     assert rules(with_parameter(text | {"enum": ["x"]})) == []
 
 
-@pytest.mark.parametrize(
-    ("first", "second", "are_alike"),
-    [
-        ("Use to search the orders of a customer.", "Use to search customer orders.", True),
-        ("用于查询指定城市的天气情况。", "用于查询指定城市的天气。", True),
-        ("Use to get an order by its id.", "Use to cancel an order by its id.", False),
-        ("用于查询订单。", "用于取消订单。", False),
-    ],
-)
-def test_tools_read_alike_when_nearly_all_their_words_are_shared(first, second, are_alike):
-    tools = {"name": "a", "description": first}, {"name": "b", "description": second}
-    assert rules(*tools) == ["alike"] * are_alike
+def test_tools_read_alike_when_nearly_all_their_words_are_shared():
+    def pair(first, second):
+        return rules({"name": "a", "description": first}, {"name": "b", "description": second})
+
+    assert pair("Use to search a customer's orders.", "Use to search orders by customer.") == [
+        "alike"
+    ]
+    assert pair("用于查询指定城市的天气情况。", "用于查询指定城市的天气。") == ["alike"]
+    assert not pair("Use to get an order by its id.", "Use to cancel an order by its id.")
+    assert not pair("用于查询订单。", "用于取消订单。")
 
 
 def test_too_many_tools_are_reported_once():

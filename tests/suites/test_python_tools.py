@@ -115,3 +115,33 @@ def test_an_import_that_hangs_is_ended_with_all_that_it_started():
     with pytest.raises(InputError, match="still being imported after 4 s"):
         read({"python": written("tools.py", code), "start_timeout_s": 4})
     assert has_ended("pid")
+
+
+def test_a_module_offers_its_own_public_functions_or_else_its_outermost_models():
+    models = """
+        from os.path import join
+        from pydantic import BaseModel
+
+        class Proxy:
+            def __call__(self): ...
+            def __getattr__(self, name): raise RuntimeError("outside a request")
+
+        request = Proxy()
+
+        class Line(BaseModel):
+            sku: str
+
+        class Order(BaseModel):
+            lines: list[Line]
+    """
+    functions = """
+        import functools
+
+        @functools.cache
+        def price(sku: str, /, *more, **options): ...
+        def _helper(): ...
+        def main(): ...
+    """
+    assert list(read(written("tools.py", models))) == ["Order"]
+    tools = read(written("tools.py", models + functions))
+    assert {name: list(t.definition.properties) for name, t in tools.items()} == {"price": ["sku"]}

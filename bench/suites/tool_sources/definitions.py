@@ -51,7 +51,7 @@ def plain(name: str, entry: Json) -> Json:
     """The definition in a suite's own shape. Raises ValueError where it is unclear."""
     if "unusable" in entry:  # Python code that could not be described
         raise ValueError(entry["unusable"])
-    given = next((entry[key] for key in _SCHEMAS if entry.get(key)), {})
+    given: Any = next((entry[key] for key in _SCHEMAS if entry.get(key)), {})
     if not _is_schema(given):
         given = _from_manifest(given, entry.get("required"))
     parameters = json.loads(json.dumps(given))  # a copy with no part shared by an alias

@@ -96,7 +96,9 @@ def _is_langchain(value: Any) -> bool:
 
 
 def _is_code(value: Any) -> bool:
-    is_function = callable(value) and inspect.isroutine(inspect.unwrap(value))
+    # Looked up statically, since a module's lazy proxies raise when they are asked anything.
+    wrapped = inspect.getattr_static(value, "__wrapped__", value)
+    is_function = callable(value) and (inspect.isroutine(value) or inspect.isfunction(wrapped))
     return is_function or _is_model(value) or _is_langchain(value)
 
 

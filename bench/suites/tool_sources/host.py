@@ -153,8 +153,8 @@ async def _listen(
         return types.CallToolResult(content=[types.TextContent(text=text)], is_error=failed)
 
     server = Server("python", on_list_tools=list_tools, on_call_tool=call_tool)
-    async with stdio_server(anyio.wrap_file(requests), anyio.wrap_file(replies)) as streams:
-        await server.run(*streams, server.create_initialization_options())
+    async with stdio_server(anyio.wrap_file(requests), anyio.wrap_file(replies)) as (read, write):
+        await server.run(read, write, server.create_initialization_options())
 
 
 if __name__ == "__main__":

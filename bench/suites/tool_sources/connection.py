@@ -1,0 +1,158 @@
+"""One connection to an MCP server, through the official SDK."""
+
+import asyncio
+import contextlib
+import logging
+import math
+from collections.abc import AsyncIterator
+from typing import Any
+
+import anyio
+import httpx2
+import mcp
+import pydantic
+from mcp import types
+from mcp.client.stdio import stdio_client
+from mcp.client.streamable_http import streamable_http_client
+
+from bench.errors import BenchError, InputError
+from bench.records import Json
+from bench.suites.tool_sources.definitions import MAX_TOOLS
+from bench.suites.tool_sources.processes import ErrorOutput, launch
+from bench.suites.tool_sources.source import ToolSource
+from bench.text import shorten
+
+_MAX_NOISE = 200  # lines, while it starts
+_STDOUT_RULE = "A server's standard output is for the protocol alone: print to standard error."
+
+log = logging.getLogger(__name__)
+for _name in ("mcp", "client"):  # the SDK logs tracebacks of what is reported here in a line
+    logging.getLogger(_name).addHandler(logging.NullHandler())
+
+
+class Connection:
+    """Lives in a task of its own, since the SDK must be entered and left in the same one."""
+
+    def __init__(self, source: ToolSource) -> None:
+        self.client: mcp.Client | None = None
+        self.said = ""
+        self.refusals: list[int] = []  # HTTP statuses that no tool's arguments could have caused
+        self._source = source
+        self._tools: list[Json] = []
+        self._noise: list[str] = []
+        self._problem: BaseException | None = None
+        self._settled = asyncio.Event()
+        # An anyio scope, since the SDK shields its shutdown against only that kind of cancelling.
+        self._scope = anyio.CancelScope(deadline=anyio.current_time() + source.start_timeout_s)
+        self._task = asyncio.create_task(self._hold())
+
+    async def open(self) -> list[Json]:
+        await self._settled.wait()
+        if self.client is None:
+            raise InputError(self._source.redact(self._explain()))
+        if self._noise:
+            log.warning('%s printed "%s". %s', self._source.label, self._noise[0], _STDOUT_RULE)
+        return self._tools
+
+    async def call(self, name: str, arguments: Json) -> types.CallToolResult:
+        if self.client is None:
+            raise ConnectionError
+        return await self.client.call_tool(name, arguments)
+
+    async def close(self) -> None:
+        self.client = None
+        self._scope.cancel()
+        await asyncio.shield(self._task)
+
+    async def _hold(self) -> None:
+        errors = ErrorOutput(self._source)
+        try:
+            with self._scope:
+                async with mcp.Client(
+                    self._transport(errors),
+                    message_handler=self._notice,
+                    validate_tool_results=False,
+                    cache=None,
+                ) as client:
+                    await self._read_pages(client)
+                    self._scope.deadline = math.inf
+                    self.client = client
+                    self._settled.set()
+                    await anyio.sleep_forever()
+        except Exception as error:
+            self._problem = error
+            while isinstance(self._problem, BaseExceptionGroup):
+                self._problem = self._problem.exceptions[0]
+        finally:
+            self.client, self.said = None, errors.last_words()
+            self._settled.set()
+
+    @contextlib.asynccontextmanager
+    async def _transport(self, errors: ErrorOutput) -> AsyncIterator[Any]:
+        source = self._source
+        if source.url is None:
+            (program, *words), env, folder = launch(source)
+            process = mcp.StdioServerParameters(command=program, args=words, env=env, cwd=folder)
+            async with stdio_client(process, errors.pipe) as streams:
+                yield streams
+            return
+        headers = {name: source.filled(value) for name, value in source.headers.items()}
+        hooks = {"response": [self._note_status]}
+        async with (
+            httpx2.AsyncClient(headers=headers, timeout=None, event_hooks=hooks) as http,
+            streamable_http_client(source.filled(source.url), http_client=http) as streams,
+        ):
+            yield streams
+
+    async def _read_pages(self, client: mcp.Client) -> None:
+        cursor: str | None = None
+        seen: set[str | None] = set()
+        while cursor not in seen and max(len(seen), len(self._tools)) <= MAX_TOOLS:
+            seen.add(cursor)
+            page = await client.list_tools(cursor=cursor)
+            self._tools += [
+                {
+                    "name": tool.name,
+                    "description": tool.description,
+                    "parameters": tool.input_schema,
+                }
+                for tool in page.tools
+            ]
+            if not (cursor := page.next_cursor):
+                return
+        raise InputError(f"{self._source.label} lists tools without end. Check its `nextCursor`.")
+
+    async def _note_status(self, response: httpx2.Response) -> None:
+        if response.request.method == "POST" and response.status_code > 400:
+            self.refusals.append(response.status_code)
+
+    async def _notice(self, message: object) -> None:
+        if isinstance(message, pydantic.ValidationError) and not self._settled.is_set():
+            line = "" if self._source.url else str(message.errors()[0]["input"])
+            if line.strip():
+                self._noise.append(shorten(self._source.redact(line), 60))
+            if len(self._noise) > _MAX_NOISE:
+                self._scope.cancel()
+
+    def _explain(self) -> str:
+        source, problem = self._source, self._problem
+        if isinstance(problem, BenchError):
+            return str(problem)
+        if self._noise:
+            return (
+                f'{source.label} printed "{self._noise[0]}" and listed no tools. '
+                f"{_STDOUT_RULE}{self.said}"
+            )
+        if problem is None:
+            return (
+                f"{source.label} listed no tools in {source.start_timeout_s:g} s. "
+                f"Check that it speaks MCP, or raise `start_timeout_s`.{self.said}"
+            )
+        if self.refusals:
+            status = self.refusals[-1]
+            fix = "Give its key under `headers`" if status in (401, 403) else "Check the URL"
+            return f"{source.label} answered with HTTP {status}. {fix}."
+        if not source.url and getattr(problem, "code", None) == types.CONNECTION_CLOSED:
+            return f"{source.label} ended before it listed its tools. Try it by hand.{self.said}"
+        why = shorten(str(problem) or type(problem).__name__, 200).rstrip(".")
+        return f"{source.label} failed: {why}. Check that it runs and speaks MCP.{self.said}"
