@@ -50,7 +50,7 @@ def _kind(row: Any, case: Case) -> str | None:
         return None
     if not row.success:
         if not case.spec.expect.calls:
-            return "A call that BFCL cannot read counts there as restraint"
+            return "A reply that BFCL cannot read counts there as restraint"
         return {
             "malformed_reply": "A variable's name in place of a value",
             "invalid_arguments": "A value that the schema refuses",

@@ -22,7 +22,7 @@ import yaml
 
 from bench.suites.loading import load_suite
 
-SIZES = (100, 1_000, 10_000)
+SIZES = (1_000, 10_000)
 REPEATS = 3
 
 

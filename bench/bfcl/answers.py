@@ -21,7 +21,7 @@ class Question:
         self.remarks: set[str] = set()
         self.tools: dict[str, Json] = {}
         for function in functions:
-            tool = {key: function[key] for key in ("name", "description") if key in function}
+            tool = {"name": function["name"], "description": function.get("description", "")}
             tool["parameters"] = _json_schema(function.get("parameters", {}))
             self.tools.setdefault(function["name"], tool)
 
@@ -110,8 +110,8 @@ def _matcher(allowed: Any, schema: Json) -> Any:
 def _empty(schema: Json) -> list[Any]:
     """To BFCL an empty text or list is the same as none. To us too, if the schema allows one."""
     one = {"properties": {"value": schema}}
-    is_typed = schema.get("type") in ("string", "array")
-    return [empty for empty in ("", []) if is_typed and not schemas.problems(one, {"value": empty})]
+    empties: list[Any] = ["", []] if "type" in schema else []
+    return [empty for empty in empties if not schemas.problems(one, {"value": empty})]
 
 
 def _value(option: Any, schema: Json) -> Any:

@@ -88,7 +88,7 @@ def _plan(suite: SuiteSpec, recordings: Sequence[Results]) -> Plan:
     tasks = tuple(task for task in suite.tasks if task.tags[0] in categories)
     suite = suite.model_copy(update={"tasks": tasks})
     return Plan(
-        options=Options(max_turns=1),
+        options=Options.model_validate({"max_turns": 1}),
         suites=(suite,),
         cases=tuple(cases_of(suite)),
         endpoints=tuple(Endpoint(model, "recorded", model) for model in models),

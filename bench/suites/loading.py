@@ -75,7 +75,8 @@ def load_suite(name_or_path: str | Path) -> SuiteSpec:
     if file.tools_from:
         parts["tools"] = read_tools(file.tools_from, file.tools, path.parent)
     read = list(read_tasks(file.tasks_from, parts.get("tools", ()), path.parent))
-    suite = SuiteSpec(**parts | {"tasks": (*file.tasks, *(task for task, _ in read))})
+    parts["tasks"] = (*file.tasks, *(task for task, _ in read))
+    suite = SuiteSpec.model_validate(parts)
     try:
         check_suite(suite)
     except MistakeAt as mistake:

@@ -1,6 +1,7 @@
 """YAML as JSON values, built from libyaml's events. Only what JSON would type is typed."""
 
 import re
+from collections.abc import Callable
 from typing import Any
 
 import yaml
@@ -73,7 +74,7 @@ class _Builder:
 
     def __init__(self, source: bytes) -> None:
         masked, self._masks = _SURROGATE_ESCAPE.subn(lambda _: _MASK.encode(), source)
-        self._next = yaml.CSafeLoader(masked).get_event
+        self._next: Callable[[], Any] = yaml.CSafeLoader(masked).get_event
         self._anchors: dict[str, tuple[Any, int, int]] = {}  # with its size and its levels
         self._size = self._aliased = self._deepest = 0
         self.lines: Lines = {}

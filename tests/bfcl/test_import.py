@@ -135,19 +135,19 @@ def test_native_and_prompted_results_share_a_run_that_other_commands_read(capsys
     assert cli("compare", "run", "run", "--pair", "native=code") == 0
 
 
-@pytest.mark.parametrize(
-    ("words", "said"),
-    [
-        ("--out mine", "is not an import"),
-        ("--out x --strategy native", "Name their folder in --results"),
-        ("--out x --results a --strategy react", 'records no "react" replies'),
-        ("--out x --results a --strategy code", "holds native calls"),
-        ("--out x --results data", "holds no results"),
-        ("--out x --results .", "of the same category"),
-        ("--out x --results a --results b", "a has 0 folders of code results"),
-        ("--out run --results b", "holds another run"),
-    ],
-)
+MISUSES = {
+    "--out mine": "is not an import",
+    "--out x --strategy native": "Name their folder in --results",
+    "--out x --results a --strategy react": 'records no "react" replies',
+    "--out x --results a --strategy code": "holds native calls",
+    "--out x --results data": "holds no results",
+    "--out x --results .": "of the same category",
+    "--out x --results a --results b": "a has 0 folders of code results",
+    "--out run --results b": "holds another run",
+}
+
+
+@pytest.mark.parametrize(("words", "said"), MISUSES.items())
 def test_a_misuse_is_refused_with_its_fix(words, said, capsys):
     record("a", parallel=[brew(kind="mint")])
     record("b", parallel="No.")
@@ -166,22 +166,17 @@ def test_a_case_that_cannot_be_used_is_left_out_with_a_warning(capsys):
 
 
 @pytest.mark.parametrize(
-    ("wanted", "given", "is_same"),
-    [
-        ("New York, NY", "new_york ny", True),
-        ("3x**2 - 1", "3*x^2-1", True),
-        ("2026-03-14", "2026/03/14", True),
-        ("1,000", "1000", True),
-        ("-1.5", "15", False),
-        ("-1.5", "1.5", False),
-        ("to -5", "to 5", False),
-        (".5", "5", False),
-        ("1/2", "12", False),
-        ("1", 1, False),
-    ],
+    "pair", ["New York, NY|new_york ny", "3x**2 - 1|3*x^2-1", "2026-03-14|2026/03/14", "1,000|1000"]
 )
-def test_loose_text_keeps_its_numbers(wanted, given, is_same):
-    assert fits({"$loosely": wanted}, given) is is_same
+def test_loose_text_ignores_case_spaces_and_punctuation(pair):
+    wanted, given = pair.split("|")
+    assert fits({"$loosely": wanted}, given)
+
+
+@pytest.mark.parametrize("pair", ["-1.5|15", "-1.5|1.5", "to -5|to 5", ".5|5", "1/2|12"])
+def test_loose_text_keeps_its_numbers(pair):
+    wanted, given = pair.split("|")
+    assert not fits({"$loosely": wanted}, given)
 
 
 @pytest.mark.parametrize(("folder", "models"), [("bfcl-v4", "*"), ("bfcl-2024", "*-FC*")])

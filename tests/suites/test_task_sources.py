@@ -225,6 +225,8 @@ def test_a_request_logged_with_its_response_is_a_task():
     pair = {"request": {"messages": LOG[:2]}, "response": {"choices": [{"message": LOG[2]}]}}
     (task,) = load("log.jsonl", {"log.jsonl": as_lines([pair])})
     assert task["expect"] == {"calls": [{"name": "track", "arguments": {"order": "1"}}]}
+    assert task["system"] == "Be brief."
+    assert "system" not in load({"path": "log.jsonl", "columns": {"system": None}})[0]
 
 
 def test_a_local_dataset_keeps_its_values_and_needs_a_split_if_it_has_several(monkeypatch):

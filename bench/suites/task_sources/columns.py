@@ -54,9 +54,9 @@ class Columns:
                 if meaning in cells:
                     raise MistakeAt([column], f'another column gives "{meaning}". Remove one.')
                 cells[meaning] = value
-        for meaning, column in self._source.columns.items():
-            if column and meaning not in cells and (row.is_table or meaning == "user"):
-                raise MistakeAt([], f'there is no column "{column}". {suggest(column, given)}')
+        for meaning, own in self._source.columns.items():
+            if own and meaning not in cells and (row.is_table or meaning == "user"):
+                raise MistakeAt([], f'there is no column "{own}". {suggest(own, given)}')
         if not _EXPECTING & cells.keys():
             raise MistakeAt([], 'nothing says what to expect. Add "expect", "calls" or "tool".')
         return {
@@ -72,7 +72,8 @@ class Columns:
                 cells.pop("tools", None)  # a log tests today's definitions, not those it had
             if _EXPECTING & cells.keys():
                 del logged["expect"]
-            cells = logged | cells
+            unwanted = [key for key, own in self._source.columns.items() if own is None]
+            cells = {key: part for key, part in logged.items() if key not in unwanted} | cells
         if isinstance(cells.get("tools"), list):
             cells["tools"] = list(map(conversations.plain_tool, cells["tools"]))
         expect = {key: cells.pop(key) for key in Expect.model_fields if key in cells}
@@ -132,7 +133,7 @@ def _pass_over(column: str, row: Row) -> None:
     is_misspelt = difflib.get_close_matches(column.lower(), COLUMNS, n=1, cutoff=0.8)
     if is_misspelt or not row.is_table:
         kind = "column" if row.is_table else "key"
-        fix = "To leave it out, list those to read in `columns`."
+        fix = "With a `columns` mapping, unknown ones are left out."
         raise MistakeAt([column], f'unknown {kind} "{column}". {suggest(column, COLUMNS)} {fix}')
     log.warning('%s: the column "%s" is not read. `columns` can map it.', row.origin, column)
 

@@ -76,7 +76,7 @@ class Row:
             raise self.mistake(*explain(error)) from None
         for index, tool in enumerate(spec.tools):
             if tool.execution:  # rows may be a stranger's
-                place = ["tools", index, "execution"]
+                place: Place = ["tools", index, "execution"]
                 raise self.mistake(place, "a task source cannot run code. Remove it.")
         return spec
 
