@@ -66,7 +66,7 @@ def _rows(cell: pd.DataFrame, against: str) -> "Iterator[tuple[dict[str, Any], p
         tasks = len(episodes.groupby(_TASK))
         for metric in before.columns:
             both = pd.DataFrame({"before": before[metric], "after": after[metric]}).dropna()
-            means = both.join(families).groupby(["suite", "family"]).mean()
+            means = both.join(families).groupby("family").mean()
             changes = means["after"] - means["before"]
             gap = paired_means(changes) if metric in AMOUNTS else paired_difference(changes)
             row = {

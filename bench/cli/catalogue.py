@@ -61,11 +61,15 @@ def _each(paths: dict[str, Path], about: Callable[[Path], str]) -> dict[str, str
 
 
 def _about_suite(path: Path) -> str:
-    from bench.suites.loading import load_suite
+    """From the file alone: its sources may run code, which a listing must not."""
+    from bench import yamlfile
+    from bench.suites.loading import SuiteFile
 
-    suite = load_suite(path)
+    suite = yamlfile.load(path, SuiteFile)
     size = f"{plural(len(suite.tasks), 'task')}, {plural(len(suite.tools), 'tool')}."
-    return f"{size} {suite.description}"
+    return (
+        suite.description if suite.tools_from or suite.tasks_from else f"{size} {suite.description}"
+    )
 
 
 def _about_run(folder: Path) -> str:

@@ -103,7 +103,7 @@ def _text(snapshot: Snapshot) -> str:
         *(n for n in snapshot.facts if n.endswith(": returns")),
     }
     identities = {
-        task: one.expectation if one.family == task.id else f"{one.expectation} {one.family}"
+        task: f"{one.expectation} {one.family}".removesuffix(f" {task.suite}/{task.id}")
         for task, one in snapshot.tasks.items()
     }
     file = _File(
@@ -148,7 +148,9 @@ def _read(path: Path) -> Snapshot:
     for suite, lines in file.tasks.items():
         for task_id, line in lines.items():
             expectation, _, family = line.partition(" ")
-            tasks[TaskKey(suite, task_id)] = TaskIdentity(family or task_id, expectation)
+            tasks[TaskKey(suite, task_id)] = TaskIdentity(
+                family or f"{suite}/{task_id}", expectation
+            )
     cells = {}
     for entry in file.cells:
         cell, outcomes = Cell(entry.model, entry.strategy, entry.variant), {}

@@ -107,7 +107,7 @@ def flips_of(pairing: Pairing) -> list[Flip]:
 
 def _paired_rates(
     pairing: Pairing, pair: Pair, metric: str
-) -> tuple[dict[TaskKey, float], dict[TaskKey, float]]:
+) -> tuple[dict[str, float], dict[str, float]]:
     before, after = pairing.base.cells[pair.base].outcomes, pairing.new.cells[pair.new].outcomes
     base, new = {}, {}
     for task in pairing.shared:

@@ -117,12 +117,12 @@ class Snapshot:
     tasks: dict[TaskKey, TaskIdentity]
     cells: dict[Cell, Results]
 
-    def by_family(self, rates: Mapping[TaskKey, float]) -> dict[TaskKey, float]:
+    def by_family(self, rates: Mapping[TaskKey, float]) -> dict[str, float]:
         """The mean of each family, since paraphrases are not independent."""
         grouped = defaultdict(list)
         for task, rate in rates.items():
             if not math.isnan(rate):
-                grouped[TaskKey(task.suite, self.tasks[task].family)].append(rate)
+                grouped[self.tasks[task].family].append(rate)
         return {family: mean(members) for family, members in grouped.items()}
 
 

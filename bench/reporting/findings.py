@@ -70,7 +70,7 @@ def _pairs(cells: list[Cell]) -> "list[tuple[Pair, pd.Series[float]]]":
     found = []
     for (first, one), (second, other) in itertools.combinations(scored, 2):
         by_task = one - other
-        by_family = by_task.dropna().groupby(level=["suite", "family"]).mean()
+        by_family = by_task.dropna().groupby(level="family").mean()
         if by_family.empty:
             continue
         if by_family.mean() < 0:

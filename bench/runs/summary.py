@@ -27,7 +27,7 @@ def summarise(episodes: pd.DataFrame, metrics: Sequence[str]) -> pd.DataFrame:
     for cell, group in episodes.groupby(CELL, sort=False):
         convention = effective_convention(group)
         values = group[list(metrics)].astype("float64")
-        by_family = values.groupby([group["suite"], group["family"]], sort=False).mean()
+        by_family = values.groupby(group["family"], sort=False).mean()
         for metric in metrics:
             rate, n = by_family[metric].mean(), int(by_family[metric].count())
             rows.append(
@@ -38,7 +38,7 @@ def summarise(episodes: pd.DataFrame, metrics: Sequence[str]) -> pd.DataFrame:
 
 def rates_by(frame: pd.DataFrame, column: str, by: list[str]) -> dict[Hashable, Rate]:
     """The rate of `column` in each group. A group that it never applies to is left out."""
-    keys = [frame[name] for name in (*by, "suite", "family")]
+    keys = [frame[name] for name in (*by, "family")]
     families = frame[column].astype("float64").groupby(keys, sort=False).mean().dropna()
     groups = families.groupby(level=by, sort=False).agg(["mean", "count"])
     return {key: Rate(rate, n, *wilson(rate, n)) for key, rate, n in groups.itertuples()}

@@ -15,10 +15,7 @@ class Case:
     tools: tuple[ToolSpec, ...]
     variant: str
     conditions: Conditions
-
-    @property
-    def family(self) -> str:
-        return self.spec.family or self.spec.id
+    family: str  # `suite/name`, shared by paraphrases and by translations in other suites
 
     @property
     def expectation_id(self) -> str:
@@ -28,6 +25,7 @@ class Case:
 
 
 def cases_of(suite: SuiteSpec) -> list[Case]:
+    name = suite.name or "suite"
     common = tuple(tool.definition for tool in suite.tools)
     cases = []
     for spec in suite.tasks:
@@ -43,9 +41,8 @@ def cases_of(suite: SuiteSpec) -> list[Case]:
             tuple(map(_exchange, spec.history)),
             suite.conditions.parallel_calls,
         )
-        cases.append(
-            Case(suite.name or "suite", spec, task, tools, suite.variant, suite.conditions)
-        )
+        family = f"{suite.translation_of or name}/{spec.family or spec.id}"
+        cases.append(Case(name, spec, task, tools, suite.variant, suite.conditions, family))
     return cases
 
 

@@ -193,6 +193,7 @@ class SuiteSpec(FileModel):
     version: int = Field(1, ge=1, le=1)
     description: str = ""
     system: str = ""
+    translation_of: Name | None = None
     variant: Name = ORIGINAL
     conditions: Conditions = Conditions()
     tools: tuple[ToolSpec, ...] = ()

@@ -14,6 +14,8 @@ ABSENT: Final = object()
 NO_EXAMPLE: Final = object()
 _COMPANIONS = {"$example": "$pattern", "$tolerance": "$near"}
 _ROUNDING = 1e-9
+# After a Chinese word a hyphen is a minus, unless the word is a date's unit, as in 3月-5月.
+_SPELT_MINUS = re.compile(r"(?:零下|负|(?<=[一-鿿])(?<![年月日号点度元])-)\s?(?=\d)")
 _NUMBER_OR_SYMBOL = re.compile(r"(?:(?<![\w)])-?\.?)?\d+(?:\.\d+)*|[^\s,./_*^-]")
 
 
@@ -79,6 +81,7 @@ def mentions(answer: str, wanted: Any) -> bool:
     elif text[:1] == "-":
         before = r"(?<!\d)"
     spoken = answer.casefold().replace("−", "-")
+    spoken = spoken if _SPELT_MINUS.search(text) else _SPELT_MINUS.sub(" -", spoken)
     ungrouped = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", spoken)
     return any(re.search(before + re.escape(text) + after, one) for one in {spoken, ungrouped})
 

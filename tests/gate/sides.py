@@ -37,7 +37,9 @@ def side(results, family_size=1, facts=None, expectations=None, ids=None):
     first = next(iter(cells.values()))
     keys = [TaskKey("s", name) for name in ids or (f"t{i}" for i in range(len(first)))]
     tasks = {
-        key: TaskIdentity(keys[i - i % family_size].id, (expectations or {}).get(key.id, "e"))
+        key: TaskIdentity(
+            f"s/{keys[i - i % family_size].id}", (expectations or {}).get(key.id, "e")
+        )
         for i, key in enumerate(keys)
     }
     made = {}

@@ -8,8 +8,8 @@ import pytest
 from bench.suites.case import cases_of
 from bench.suites.loading import available_suites, load_suite
 from tests.support.episodes import judge
-from tests.support.running import STRATEGIES
-from tests.support.scripted import ONE_CALL_A_TURN, perfect
+from tests.support.running import STRATEGIES, run_on
+from tests.support.scripted import ONE_CALL_A_TURN, Scripted, perfect
 
 SUITES = ["weather", "weather-zh", "orders", "hotel", "stocks"]
 KINDS = {
@@ -162,3 +162,10 @@ def _without_descriptions(case):
 
 def _expected_tools(case):
     return [(call.name, call.after) for call in case.spec.expect.calls]
+
+
+def test_a_translation_and_its_original_count_once(serve):
+    english, chinese = Scripted("weather"), Scripted("weather-zh")
+    server = serve(lambda r: (english if "weather assistant" in str(r.body) else chinese)(r))
+    run = run_on(server, ["weather", "weather-zh"], strategy="native", tag="single")
+    assert run.summary(["success"])[["n", "episodes"]].to_numpy().tolist() == [[12, 24]]

@@ -100,12 +100,12 @@ def _count_table(heading: str, cells: list[Cell], rows: dict[Entry, list[int]]) 
 def _errors(study: Study) -> pd.DataFrame:
     """A row for each error. An episode's own row knows only the kind of its first."""
     rows = [
-        (t.model, t.strategy, t.case.suite, t.case.family, e.origin, e.kind, e.verdict.value)
+        (t.model, t.strategy, t.case.family, e.origin, e.kind, e.verdict.value)
         for t, _ in study.transcripts
         if t.verdicts and t.verdicts["recovered"].value is not None
         for e in recoveries(Review(t.case, t.episode))
     ]
-    return pd.DataFrame(rows, columns=[*CELL, "suite", "family", "origin", "kind", "recovered"])
+    return pd.DataFrame(rows, columns=[*CELL, "family", "origin", "kind", "recovered"])
 
 
 def _mix_ups(study: Study) -> dict[tuple[str, str], Counter[tuple[str, str]]]:

@@ -103,7 +103,7 @@ def differences(found: list[Finding]) -> Section:
 
 
 def by_tag(study: Study) -> Section:
-    tagged = study.episodes[[*CELL, "suite", "family", "tags", "success"]].explode("tags")
+    tagged = study.episodes[[*CELL, "family", "tags", "success"]].explode("tags")
     success = rates_by(tagged.reset_index(drop=True), "success", [*CELL, "tags"])
     tables = []
     for cells in study.models.values():
