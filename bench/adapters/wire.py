@@ -4,6 +4,8 @@ import json
 import re
 from typing import Any
 
+import pydantic_core
+
 from bench.records import Json
 from bench.text import encodable
 
@@ -29,6 +31,22 @@ def sendable(body: Json) -> Json:
         text = encodable(json.dumps(body, ensure_ascii=False))
         return dict(json.loads(text, parse_constant=lambda _: None))
     return body
+
+
+def encode_body(body: Json) -> bytes:
+    """As `sendable`, and ready for the wire."""
+    try:
+        return pydantic_core.to_json(body, inf_nan_mode="null")
+    except ValueError:
+        return json.dumps(sendable(body)).encode()
+
+
+def compact(value: Any) -> str:
+    """JSON that reads back as it was, written several times faster than by `json`."""
+    try:
+        return pydantic_core.to_json(value, fallback=str).decode()
+    except ValueError:  # a lone surrogate, or very deep nesting
+        return json.dumps(value, default=str)
 
 
 def _pruned(text: str) -> str:

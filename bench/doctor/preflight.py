@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from bench.adapters.base import Adapter, Endpoint
 from bench.adapters.local.weights import is_smollm2
+from bench.adapters.wire import compact
 from bench.doctor.probes import Doctor, Finding
 from bench.errors import UnsupportedError
 from bench.records import Reply, Request
@@ -53,6 +54,8 @@ class Checked:
             if name in _CONSTRAINTS:
                 remarks.append("enforced" if finding.status == "ok" else "enforcement unknown")
         reply = await self._adapter.complete(request)
+        if not remarks:
+            return reply
         return replace(reply, convention=tuple(dict.fromkeys([*reply.convention, *remarks])))
 
     def take_bill(self) -> float:
@@ -83,12 +86,8 @@ class Checked:
             case "json_schema":
                 probes["JSON schema"] = Doctor.schema
         # The opening alone decides, so that a model's own long reply cannot set this off.
-        opening = str(
-            request.messages[:2]
-            if request.messages[0]["role"] == "system"
-            else request.messages[:1]
-        )
-        tokens = (len(opening) + len(str(request.tools))) // _CHARACTERS_IN_A_TOKEN
+        opening = request.messages[: 2 if request.messages[0]["role"] == "system" else 1]
+        tokens = len(compact([opening, request.tools])) // _CHARACTERS_IN_A_TOKEN
         if tokens >= _LONG_FROM_TOKENS:
             size = (tokens // 1000 + 1) * 1000
             probes[f"{size} tokens"] = functools.partial(Doctor.long_prompt, tokens=size)

@@ -9,6 +9,7 @@ from pathlib import Path
 import filelock
 
 from bench.adapters.base import Endpoint
+from bench.adapters.wire import compact
 from bench.records import Reply, Request
 from bench.runs import codec, database
 from bench.text import digest
@@ -26,7 +27,7 @@ def key_for(endpoint: Endpoint, request: Request) -> str:
 
 
 def encode(reply: Reply) -> str:
-    return json.dumps(codec.dump(reply), default=str)
+    return compact(codec.dump(reply))
 
 
 def decode(text: str) -> Reply:

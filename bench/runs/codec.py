@@ -1,5 +1,6 @@
 """Records to JSON values and back."""
 
+import functools
 from dataclasses import fields
 from typing import Any
 
@@ -10,12 +11,17 @@ _READINGS = {"calls": Calls, "answer": Answer, "malformed": Malformed}
 
 def dump(record: Any) -> Json:
     """A record's fields, without those at their default."""
-    values = ((field, getattr(record, field.name)) for field in fields(record))
+    kind: type = type(record)
     return {
-        field.name: value
-        for field, value in values
-        if value != field.default and not (callable(field.default_factory) and not value)
+        name: value
+        for name, default, is_collection in _fields(kind)
+        if (value := getattr(record, name)) != default and (value or not is_collection)
     }
+
+
+@functools.cache
+def _fields(kind: type) -> list[tuple[str, Any, bool]]:
+    return [(one.name, one.default, callable(one.default_factory)) for one in fields(kind)]
 
 
 def load_reply(data: Json) -> Reply:

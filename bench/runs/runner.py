@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import datetime
+import gc
 import itertools
 import logging
 import re
@@ -56,7 +57,8 @@ def execute(
 ) -> dict[str, FatalError]:
     """Run what is left of the plan. Returns the models that had to stop, with the reason."""
     try:
-        return run_blocking(_execute(plan, folder, progress, on_stop))
+        with _seldom_collecting():
+            return run_blocking(_execute(plan, folder, progress, on_stop))
     except (ExceptionGroup, StorageError) as group:
         error = _first(group)
         if isinstance(error, StorageError | ClusterError):
@@ -93,6 +95,17 @@ async def _execute(
         )
         await runner.run()
         return runner.stopped
+
+
+@contextlib.contextmanager
+def _seldom_collecting() -> Iterator[None]:
+    """At its usual pace, Python would scan each request in flight for cycles many times over."""
+    thresholds = gc.get_threshold()
+    gc.set_threshold(30_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*thresholds)
 
 
 def _begin(plan: Plan, writer: store.Writer) -> None:

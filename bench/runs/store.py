@@ -1,6 +1,7 @@
 """A run's folder: `manifest.json`, and `episodes.sqlite` with one transaction for each episode."""
 
 import contextlib
+import functools
 import json
 import sqlite3
 from collections.abc import Iterable, Iterator, Sequence
@@ -9,6 +10,7 @@ from typing import Any
 
 import filelock
 
+from bench.adapters.wire import compact
 from bench.errors import InputError
 from bench.records import Episode, Json
 from bench.runs import codec, database
@@ -132,6 +134,7 @@ class Writer:
     def __init__(self, folder: Path) -> None:
         self.folder = folder
         self._lock = filelock.FileLock(folder / ".lock", timeout=0, thread_local=False)
+        self._name_for = functools.lru_cache(maxsize=64)(self._store_shared)
 
     def __enter__(self) -> "Writer":
         try:
@@ -171,7 +174,7 @@ class Writer:
                 for step in stored["steps"]:
                     if step["reply"] and "sent" in step["reply"]:
                         step["reply"]["sent"] = self._share(step["reply"]["sent"])
-                transcript = json.dumps({"episode": stored, "verdicts": verdicts}, default=str)
+                transcript = compact({"episode": stored, "verdicts": verdicts})
                 self._replace("episodes", [_cell(row[name]) for name in COLUMNS])
                 self._replace("transcripts", [*key, transcript])
                 if row["status"] == "scored":
@@ -205,18 +208,20 @@ class Writer:
         }
 
     def _once(self, value: Any) -> Any:
-        text = json.dumps(value, default=str)
-        if len(text) < _SHARED_FROM_CHARACTERS:
-            return value
+        text = compact(value)
+        return value if len(text) < _SHARED_FROM_CHARACTERS else {"$shared": self._name_for(text)}
+
+    def _store_shared(self, text: str) -> str:
         name = digest(text)
         self._db.execute("INSERT OR IGNORE INTO shared VALUES (?, ?)", (name, text))
-        return {"$shared": name}
+        return name
 
     @contextlib.contextmanager
     def _storing(self) -> Iterator[None]:
         try:
             yield
         except (OSError, sqlite3.Error) as error:
+            self._name_for.cache_clear()  # what the failed transaction held is gone
             raise database.explain(error, str(self.folder), "Change --out.") from None
 
 

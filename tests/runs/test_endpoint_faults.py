@@ -1,12 +1,18 @@
 """A server's fault is never the model's, and the model's is never retried away."""
 
 import json
+import random
+import time
+from collections import Counter
 
 import pytest
 
+import bench
+from tests.runs.helpers import profile, results
+from tests.support import faulty
 from tests.support.loopback import Response, completion
 from tests.support.running import MINE, STRATEGIES, run_on
-from tests.support.scripted import Scripted
+from tests.support.scripted import Scripted, perfect
 
 
 def error(status, message, **more):
@@ -30,6 +36,30 @@ def test_a_passing_outage_leaves_the_scores_alone(serve, outage):
     model = Scripted(MINE)
     server = serve(lambda r: OUTAGES[outage] if len(server.received) % 2 else model(r))
     assert run_on(server, concurrency=1).episodes["success"].tolist() == [True] * 8
+
+
+def test_with_three_requests_in_ten_failing_the_results_equal_a_clean_runs(serve):
+    scripts = (perfect, perfect, faulty.wrong_tool, faulty.bad_argument, faulty.never_calls)
+    model = Scripted("weather", lambda case: random.Random(case.spec.id).choice(scripts)(case))
+    server, tries, struck = serve(model), Counter(), Counter()
+    options = {"limit": 18, "doctor": False, "cache": False}
+    clean = bench.run("weather", profile(server), **options)
+    faults = {name: OUTAGES[name] for name in ("429", "500", "html", "broken json")}
+    faults |= {"reset": Response(b"", -1), "hang": Response(b"", 0)}
+
+    def answer(received):
+        tries[body := json.dumps(received.body)] += 1
+        chance = random.Random(f"{body} {tries[body]}")  # the same in whatever order they come
+        if chance.random() >= 0.3:
+            return model(received)
+        struck[fault := chance.choice([*faults])] += 1
+        time.sleep(5 if fault == "hang" else 0)
+        return faults[fault]
+
+    server.answer = answer
+    troubled = bench.run("weather", profile(server, timeout_s=0.3), **options)
+    assert struck.keys() == faults.keys() and 0.2 < struck.total() / tries.total() < 0.4
+    assert 0 < clean.episodes["success"].mean() < 1 and results(troubled) == results(clean)
 
 
 def test_a_lasting_outage_is_unscored_and_never_cached(serve):

@@ -11,6 +11,7 @@ import bench
 from bench.runs.options import Options
 from bench.runs.plan import make_plan
 from bench.runs.store import Writer
+from tests.runs.helpers import edited
 from tests.support.loopback import Response, completion
 from tests.support.running import MINE, run_on
 from tests.support.scripted import Scripted
@@ -19,11 +20,6 @@ from tests.support.scripted import Scripted
 @pytest.fixture
 def server(serve):
     return serve(Scripted(MINE))
-
-
-def edited(old, new):
-    Path("edited.yaml").write_text(MINE.read_text().replace(old, new))
-    return "edited.yaml"
 
 
 def test_every_request_and_raw_reply_is_stored(server):

@@ -1,6 +1,9 @@
 """A real HTTP server on loopback, whose answers a test supplies."""
 
 import json
+import socket
+import struct
+import sys
 import threading
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -11,11 +14,12 @@ class Received:
     path: str
     headers: dict
     body: dict
+    client_port: int = 0
 
 
 @dataclass
 class Response:
-    """`body` is sent as JSON unless it is bytes. With status 0 the connection is dropped."""
+    """`body` is sent as JSON unless it is bytes. Status 0 drops the connection; -1 resets it."""
 
     body: object
     status: int = 200
@@ -40,6 +44,10 @@ class Loopback(ThreadingHTTPServer):
     def bodies(self):
         return [received.body for received in self.received]
 
+    def handle_error(self, request, client_address):
+        if not isinstance(sys.exception(), OSError):  # a client that was killed or gave up
+            super().handle_error(request, client_address)
+
     def close(self):
         self.shutdown()
         self.server_close()
@@ -50,13 +58,20 @@ class _Handler(BaseHTTPRequestHandler):
     disable_nagle_algorithm = True
 
     def do_POST(self):
-        body = json.loads(self.rfile.read(int(self.headers["content-length"])))
-        received = Received(self.path, {k.lower(): v for k, v in self.headers.items()}, body)
+        length = int(self.headers.get("content-length", -1))
+        if length < 0 or len(sent := self.rfile.read(length)) < length:
+            raise ConnectionResetError
+        body = json.loads(sent)
+        headers = {name.lower(): value for name, value in self.headers.items()}
+        received = Received(self.path, headers, body, self.client_address[1])
         self.server.received.append(received)
         response = self.server.answer(received)
         if not isinstance(response, Response):
             response = Response(response)
-        if response.status == 0:
+        if response.status == -1:
+            self.connection.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))
+            socket.close(self.connection.detach())
+        if response.status <= 0:
             self.close_connection = True
             return
         payload = response.body

@@ -2,10 +2,11 @@
 
 import functools
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import jinja2
+import pydantic_core
 from jinja2.sandbox import SandboxedEnvironment
 
 from bench.errors import InputError
@@ -13,12 +14,14 @@ from bench.records import Task, Tool
 from bench.strategies.signatures import signature
 
 BUILT_IN = Path(__file__).parent
+_REMEMBERED = 128  # every turn of an episode, and most tasks of a suite, have the same prompt
 
 
 @dataclass(frozen=True, slots=True)
 class Prompt:
     path: Path
     source: str
+    _rendered: dict[bytes, tuple[str, str]] = field(default_factory=dict, compare=False, repr=False)
 
     @classmethod
     def find(cls, names: tuple[str, ...], folder: Path | None = None) -> "Prompt":
@@ -29,6 +32,17 @@ class Prompt:
 
     def render(self, task: Task) -> tuple[str, str]:
         """The system prompt, and the reminder of the format that follows each result."""
+        try:
+            facts = pydantic_core.to_json([task.system, task.tools])
+        except ValueError:  # a lone surrogate
+            return self._render(task)
+        if facts not in self._rendered:
+            if len(self._rendered) == _REMEMBERED:
+                del self._rendered[next(iter(self._rendered))]
+            self._rendered[facts] = self._render(task)
+        return self._rendered[facts]
+
+    def _render(self, task: Task) -> tuple[str, str]:
         try:
             made = _compile(self.source).make_module({"system": task.system, "tools": task.tools})
             return str(made).strip(), str(getattr(made, "after_results", "")).strip()

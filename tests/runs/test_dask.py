@@ -1,0 +1,141 @@
+"""A real cluster on loopback: a scheduler, and two workers in processes of their own."""
+
+import os
+import signal
+import socket
+import sys
+import threading
+from pathlib import Path
+
+import distributed
+import psutil
+import pytest
+
+import bench
+from tests.runs.helpers import profile, repeats_among, results
+from tests.support.running import MINE, cli
+from tests.support.scripted import Scripted
+
+KEY = "sk-only-on-the-workers"
+MANY = {"repeats": 5, "temperature": 1, "seed": 0, "doctor": False, "concurrency": 4}
+
+
+@pytest.fixture(scope="module")
+def client(tmp_path_factory):
+    with (
+        distributed.LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address=None,
+            scheduler_kwargs={"dashboard": False, "dashboard_address": "127.0.0.1:0"},
+            worker_dashboard_address="127.0.0.1:0",
+            local_directory=tmp_path_factory.mktemp("dask"),
+            env={"WORKERS_KEY": KEY},
+        ) as cluster,
+        distributed.Client(cluster, set_as_default=False) as client,
+    ):
+        client.wait_for_workers(2)
+        yield client
+
+
+@pytest.fixture
+def address(client):
+    return client.scheduler.address
+
+
+@pytest.fixture
+def server(serve):
+    return serve(Scripted(MINE))
+
+
+def test_the_driver_alone_caches_and_keeps_the_cost_limit(server, address):
+    model = profile(server, api_key_env="WORKERS_KEY")
+    options = {"strategy": "native", "scheduler": address, **MANY}
+    part = bench.run(MINE, model, out="run", max_cost=1, **options)
+    assert not part.is_complete and 0.5 < part.spending[model] < 1.3
+    assert bench.run(MINE, model, out="run", **options).is_complete
+    assert bench.run(MINE, model, **options).episodes["replayed_turns"].sum() == 15
+    assert bench.run(MINE, model, "native", offline=True, **MANY).is_complete
+    assert [one.headers["authorization"] for one in server.received] == [f"Bearer {KEY}"] * 15
+
+
+def test_real_tools_run_on_the_workers(server, address, client):
+    Path("tools.py").write_text(
+        "import os\ndef get_weather(city: str) -> str:\n"
+        '    """Weather."""\n    return f"18 by {os.getppid()}"\n'
+    )
+    tasks = MINE.read_text().partition("tasks:")[2]
+    Path("real.yaml").write_text(f"tools_from: {{python: tools.py, execute: true}}\ntasks:{tasks}")
+    run = bench.run("real.yaml", profile(server), "native", tag="single", scheduler=address, **MANY)
+    said = {one.episode.steps[0].results[0].text for one in run.transcripts()}
+    assert said == {f"18 by {pid}" for pid in client.run(os.getpid).values()}
+
+
+def refusal(capsys, address, *words):
+    assert cli("run", "--suite", MINE, "--scheduler", address, *words) == 2
+    assert list(Path().glob("runs/*")) == []
+    return capsys.readouterr().err
+
+
+def test_a_worker_without_the_package_is_reported_first(server, address, client, capsys):
+    lacking = next(iter(client.nthreads()))
+    hide = "import sys; sys.kept = sys.modules.pop('bench'); sys.modules['bench'] = None"
+    client.run(exec, f"import bench; {hide}", {}, workers=[lacking])
+    try:
+        said = refusal(capsys, address, "--model", profile(server))
+    finally:
+        client.run(exec, "import sys; sys.modules['bench'] = sys.kept", {}, workers=[lacking])
+    assert f"worker {lacking}" in said and "Install toolcall-bench[dask]" in said
+
+
+def test_missing_code_and_a_key_that_would_travel_are_reported_first(
+    server, address, capsys, monkeypatch
+):
+    monkeypatch.setattr(sys, "path", [*sys.path])
+    Path("only_here.py").write_text(
+        "from bench.strategies.registry import load_strategy\nmine = load_strategy('native')"
+    )
+    said = refusal(capsys, address, "--model", profile(server), "--strategy", "only_here:mine")
+    assert "is not ready" in said and "No module named 'only_here'" in said
+    keyed = profile(server, "keyed", parameters={"api_key": "sk-in-the-profile"})
+    assert "keys are never sent" in refusal(capsys, address, "--model", keyed)
+    assert not server.received
+
+
+def test_an_address_with_no_scheduler_gets_one_message(server, capsys, monkeypatch):
+    monkeypatch.setattr("bench.runs.dask.driver.CONNECT_S", 0.2)
+    with socket.socket() as bound:  # ours, and not listening
+        bound.bind(("127.0.0.1", 0))
+        nowhere = f"tcp://127.0.0.1:{bound.getsockname()[1]}"
+        (said,) = refusal(capsys, nowhere, "--model", profile(server)).splitlines()
+    assert "no Dask scheduler answers" in said
+
+
+def test_with_a_worker_killed_midway_the_results_equal_those_of_one_process(
+    server, address, client
+):
+    model, script = profile(server), server.answer
+    alone = bench.run(MINE, model, cache=False, **MANY)
+    server.received.clear()
+    pids, once = set(client.run(os.getpid).values()), threading.Lock()
+    victim = min(pids)
+
+    def answer(received):
+        port = received.client_port
+        if len(server.received) >= 30 and is_of(victim, port) and once.acquire(blocking=False):
+            os.kill(victim, signal.SIGKILL)
+        return script(received)
+
+    server.answer = answer
+    spread = bench.run(MINE, model, scheduler=address, **MANY)
+    assert results(spread) == results(alone)
+    assert 1 <= repeats_among(server.received) <= MANY["concurrency"]
+    assert victim not in client.run(os.getpid).values()
+
+
+def is_of(pid, port):
+    try:
+        return any(one.laddr.port == port for one in psutil.Process(pid).net_connections())
+    except psutil.NoSuchProcess:
+        return False
