@@ -70,11 +70,13 @@ def _rows(cell: pd.DataFrame, against: str) -> "Iterator[tuple[dict[str, Any], p
             changes = means["after"] - means["before"]
             gap = paired_means(changes) if metric in AMOUNTS else paired_difference(changes)
             row = {
-                **episodes.iloc[0][["model", "strategy"]].to_dict(),
+                "model": cell["model"].iloc[0],
+                "strategy": cell["strategy"].iloc[0],
                 "variant": variant,
                 "against": against,
                 "metric": metric,
-                **means.mean().to_dict(),
+                "before": means["before"].mean(),
+                "after": means["after"].mean(),
                 "effect": gap.mean,
                 "low": gap.low,
                 "high": gap.high,

@@ -66,7 +66,8 @@ def _about_suite(path: Path) -> str:
     from bench.suites.loading import SuiteFile
 
     suite = yamlfile.load(path, SuiteFile)
-    size = f"{plural(len(suite.tasks), 'task')}, {plural(len(suite.tools), 'tool')}."
+    tools = f", {plural(len(suite.tools), 'tool')}" if suite.tools else ""
+    size = f"{plural(len(suite.tasks), 'task')}{tools}."
     return (
         suite.description if suite.tools_from or suite.tasks_from else f"{size} {suite.description}"
     )

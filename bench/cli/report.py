@@ -24,10 +24,11 @@ def report(
     if ending not in (*_HTML, *_MARKDOWN):
         raise InputError(f"cannot tell the format of {out}. End its name with .html or .md.")
 
+    from bench.collector import collector_paused
     from bench.reporting.markdown_report import as_markdown
     from bench.reporting.page.document import as_page
     from bench.reporting.study import Study
-    from bench.runs.stored import StoredRun, collector_paused
+    from bench.runs.stored import StoredRun
 
     study = Study([StoredRun(folder) for folder in folders])
     if study.episodes.empty:

@@ -72,7 +72,7 @@ def show_estimate(console: Console, estimate: pd.DataFrame) -> None:
     laid_out = table("model", "episodes", "requests", "tokens in", "tokens out", "cost", "at most")
     for column in laid_out.columns[1:]:
         column.justify = "right"
-    rows = list(estimate.itertuples(index=False))
+    rows = list(estimate.itertuples(index=False, name=None))
     if len(rows) > 1:
         rows.append(("all", *estimate.iloc[:, 1:].sum(skipna=False)))
     for model, *counts, cost, most in rows:

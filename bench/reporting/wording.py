@@ -28,7 +28,10 @@ def percent(rate: float) -> str:
 
 
 def interval(low: float, high: float) -> str:
-    return "" if math.isnan(low) else f"[{round(low * 100)}-{round(high * 100)}]"
+    if math.isnan(low):
+        return ""
+    # Neither end may round past a rate that it holds, which would print "1% [0-0]".
+    return f"[{min(round(low * 100), 99)}-{max(round(high * 100), 1)}]"
 
 
 def cause(failure: str) -> str:

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import datetime
-import gc
 import itertools
 import logging
 import re
@@ -12,6 +11,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from bench.adapters.base import Endpoint
+from bench.collector import collecting_every
 from bench.errors import ClusterError, FatalError, InputError, StorageError
 from bench.records import Json
 from bench.runs import database, rescoring, store
@@ -57,7 +57,7 @@ def execute(
 ) -> dict[str, FatalError]:
     """Run what is left of the plan. Returns the models that had to stop, with the reason."""
     try:
-        with _seldom_collecting():
+        with collecting_every(30_000):
             return run_blocking(_execute(plan, folder, progress, on_stop))
     except (ExceptionGroup, StorageError) as group:
         error = _first(group)
@@ -95,17 +95,6 @@ async def _execute(
         )
         await runner.run()
         return runner.stopped
-
-
-@contextlib.contextmanager
-def _seldom_collecting() -> Iterator[None]:
-    """At its usual pace, Python would scan each request in flight for cycles many times over."""
-    thresholds = gc.get_threshold()
-    gc.set_threshold(30_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*thresholds)
 
 
 def _begin(plan: Plan, writer: store.Writer) -> None:

@@ -1,7 +1,5 @@
 """A stored run, read back as DataFrames and transcripts."""
 
-import contextlib
-import gc
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -12,6 +10,7 @@ from typing import Any
 import pandas as pd
 import pyarrow as pa
 
+from bench.collector import collector_paused
 from bench.errors import InputError, suggest
 from bench.locations import user_path
 from bench.records import Episode, Json
@@ -138,18 +137,6 @@ class StoredRun:
             "repeat": frame["repeat"],
         }
         return pd.DataFrame(ranks).sort_values(list(ranks)).index
-
-
-@contextlib.contextmanager
-def collector_paused() -> Iterator[None]:
-    """While a large run is read, Python would scan its objects for cycles again and again."""
-    was_enabled = gc.isenabled()
-    gc.disable()
-    try:
-        yield
-    finally:
-        if was_enabled:
-            gc.enable()
 
 
 def _typed(stored: pa.Table) -> pd.DataFrame:

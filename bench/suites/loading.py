@@ -1,14 +1,13 @@
 """Find a suite by name or path, and load it."""
 
-import contextlib
-import gc
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Annotated, Any, Self
 
 from pydantic import BeforeValidator, model_validator
 
 from bench import yamlfile
+from bench.collector import collector_paused
 from bench.errors import InputError, suggest
 from bench.locations import data_folders, user_path
 from bench.suites.format import Name, SuiteSpec, TaskSpec
@@ -52,17 +51,7 @@ def available_suites() -> dict[str, Path]:
     return found
 
 
-@contextlib.contextmanager
-def _without_collection() -> Iterator[None]:
-    """Loading makes many objects and no garbage. Searching them makes its time grow too fast."""
-    with contextlib.ExitStack() as afterwards:
-        if gc.isenabled():
-            afterwards.callback(gc.enable)
-        gc.disable()
-        yield
-
-
-@_without_collection()
+@collector_paused()
 def load_suite(name_or_path: str | Path) -> SuiteSpec:
     """A sound suite that holds everything itself: what the file refers to is read in."""
     path = locate_suite(str(name_or_path))

@@ -98,8 +98,8 @@ def _properties(tool: Json) -> Json:
 
 
 def _nested_schema(schema: Json) -> Json:
-    at_root = {key: schema.pop(key) for key in ("$defs", "definitions") if key in schema}
-    nested = {"type": "object", "properties": {WRAPPER: {"type": "object"} | schema}}
+    at_root: Json = {key: schema.pop(key) for key in ("$defs", "definitions") if key in schema}
+    nested: Json = {"type": "object", "properties": {WRAPPER: {"type": "object"} | schema}}
     nested |= {"required": [WRAPPER], **at_root}
     for part in schemas.walk(nested):
         if "$ref" in part and not part["$ref"].startswith(("#/$defs/", "#/definitions/")):
@@ -128,7 +128,7 @@ def _nest_matchers(holder: Json, key: str, tool: Json, *, defaults_hold: bool = 
     flat = Tool(tool["name"], "", tool["parameters"])
     defaults = flat.defaults
     wanted = (defaults if defaults_hold else {}) | holder[key]
-    inner = dict.fromkeys(flat.properties, _UNCHECKED)
+    inner: Json = dict.fromkeys(flat.properties, _UNCHECKED)
     inner |= dict.fromkeys(flat.required, _UNCHECKED_REQUIRED) | wanted
     for name in wanted.keys() & defaults.keys():
         if not matchers.mismatches({name: wanted[name]}, {}, defaults):

@@ -62,8 +62,9 @@ class Slots:
                 self._free.append(slot)
 
     async def aclose(self) -> None:
-        for connection in (self._client, *(slot.chat for slot in self._all)):
-            await connection.aclose()
+        await self._client.aclose()
+        for slot in self._all:
+            await slot.chat.aclose()
 
     async def _load(self, prompt: str, slot: _Slot, request: Request) -> None:
         action, file = f"{self._url}/{slot.number}?action=", {"filename": prompt}

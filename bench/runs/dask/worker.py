@@ -37,6 +37,7 @@ class Stage(distributed.WorkerPlugin):
         self._asks = asks
 
     async def setup(self, worker: Any) -> None:
+        self.loop = asyncio.get_running_loop()
         self._stack = contextlib.AsyncExitStack()
         self._playing: set[asyncio.Task[Any]] = set()
         pickled, names, share = self._given
@@ -105,7 +106,7 @@ def episode(stage_name: str, order: Order, ticket: str) -> Played:
         raise InputError(f"the Dask worker {worker.name} is not ready: {stage.problem}")
     distributed.secede()  # an episode mostly waits, so it gives up its thread's slot
     playing = stage.play(order, ticket, client)
-    played: Played = asyncio.run_coroutine_threadsafe(playing, worker.loop.asyncio_loop).result()
+    played: Played = asyncio.run_coroutine_threadsafe(playing, stage.loop).result()
     return played
 
 
