@@ -9,8 +9,7 @@ from matplotlib.figure import Figure
 from study_design import ADVICE, Advice
 
 import bench
-from bench.reporting.findings import points
-from bench.reporting.wording import percent
+from bench.reporting.wording import percent, points
 from bench.stats import ALPHA, adjusted_p_values, paired_difference, wilson
 
 _COLOURS = {"supported": "#1b7f72", "contradicted": "#b85c12", "not resolved": "#66707c"}

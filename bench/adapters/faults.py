@@ -27,7 +27,7 @@ _MODEL_OUTPUT = re.compile(
     r"|malformed_function_call|unexpected_tool_call|failed to parse tool call"
     r"|failed to parse input at pos|output that does not match the expected"
 )
-_BLOCKED = re.compile(r"content_filter|content_policy_violation")
+_BLOCKED = re.compile(r"content_filter|content_policy_violation|input was flagged")
 _NO_CREDIT = re.compile(r"insufficient_quota|insufficient balance|credit balance is too low")
 _BAD_KEY = re.compile(r"api[ _-]?key (?:is )?not valid|(?:invalid|incorrect).{0,3}api[ _-]?key")
 _NO_MODEL = re.compile(

@@ -23,7 +23,7 @@ class Response:
 
 
 class Client:
-    """The SDK works out URL and headers anew for each request, which doubles its cost. We once."""
+    """URL and headers are worked out once. The SDK's `post` does it each time, at twice the CPU."""
 
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint = endpoint
@@ -35,6 +35,10 @@ class Client:
             api_key=endpoint.api_key or "none", base_url=endpoint.base_url, http_client=self._http
         )
         given = {**self._sdk.auth_headers, **self._sdk.default_headers}
+        base = httpx2.URL(endpoint.base_url or self._sdk.base_url)
+        if base.userinfo:
+            given["Authorization"] = aiohttp.encode_basic_auth(base.username, base.password)
+        self._base = urlsplit(str(base.copy_with(userinfo=b"")))
         self._headers = httpx2.Headers(
             {
                 name: value
@@ -64,6 +68,5 @@ class Client:
         await self._sdk.close()
 
     def _url_of(self, path: str) -> httpx2.URL:
-        base = urlsplit(self._endpoint.base_url or str(self._sdk.base_url))
-        joined = base._replace(path=base.path.rstrip("/") + path).geturl()
+        joined = self._base._replace(path=self._base.path.rstrip("/") + path).geturl()
         return httpx2.URL(joined if path.startswith("/") else path)

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from bench.ablation.plan import plan_ablation
-from bench.api.running import Names, Run, run_plan
+from bench.api.running import Names, run_plan
 
 
 def ablate(
@@ -17,10 +17,11 @@ def ablate(
     level: str | Sequence[str | float] = (),
     variant: Mapping[str, str | Path] | None = None,
     **options: Any,
-) -> Run:
+) -> Any:
     """Run variants of a suite beside the original, as `bench ablate` does. See `Run.effects`.
 
-    `variant` maps names to suites that you reworded. `options` are those of `bench.run`.
+    `variant` maps names to suites that you reworded. `options` and what is returned are as
+    for `bench.run`: a `Run`, or with `dry_run=True` the estimate.
     """
     given = {"suite": suite, "model": model, "strategy": strategy, **options}
     levels = [str(one) for one in ([level] if isinstance(level, str | int | float) else level)]

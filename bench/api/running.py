@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 import pandas as pd
 
 from bench.ablation.effects import effects
-from bench.errors import FatalError, InputError
+from bench.errors import FatalError
 from bench.progress import progress_bar
 from bench.reporting.study import Study
 from bench.runs.estimate import estimate
@@ -115,13 +115,12 @@ def run(
     Raises `BenchError` for bad input, or when a model had to stop and nothing was scored.
     """
     given = {"suite": suite, "model": model, "strategy": strategy, **options}
-    plan = make_plan(with_config(given))
-    return estimate(plan) if plan.options.dry_run else run_plan(plan)
+    return run_plan(make_plan(with_config(given)))
 
 
-def run_plan(plan: Plan) -> Run:
+def run_plan(plan: Plan) -> Run | pd.DataFrame:
     if plan.options.dry_run:
-        raise InputError("a dry run makes no run to return. Use --dry-run on the command line.")
+        return estimate(plan)
     folder = folder_for(plan)
     with progress_bar() as progress:
         stopped = execute(plan, folder, progress, _warn_of_stop)

@@ -46,7 +46,7 @@ _CLASSES = {"DIGIT": r"\d", "SPACE": r"\s", "WORD": r"\w"}
 _parser: Any = importlib.import_module("re._parser")  # no public module gives a pattern's tree
 
 
-def fits_schema(value: Any, schema: Any, root: Json) -> bool:
+def _fits_schema(value: Any, schema: Any, root: Json) -> bool:
     """`schema` is a part of `root`, where its references point."""
     holder: Json = {key: root[key] for key in ("$defs", "definitions", "properties") if key in root}
     holder["properties"] = {**holder.get("properties", {}), "": schema}
@@ -56,7 +56,7 @@ def fits_schema(value: Any, schema: Any, root: Json) -> bool:
 def values_for(schema: Any, root: Json, name: str = "", depth: int = 0) -> Iterator[Any]:
     if depth <= _MAX_DEPTH:
         candidates = _candidates(merged(schema, root), root, name, depth)
-        yield from (value for value in candidates if fits_schema(value, schema, root))
+        yield from (value for value in candidates if _fits_schema(value, schema, root))
 
 
 def arguments_for(parameters: Json) -> Json | None:

@@ -1,5 +1,6 @@
 """The replies that BFCL recorded for one model, served in place of an endpoint."""
 
+import logging
 import re
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -14,6 +15,8 @@ NO_CALL = "(an empty list of calls)"
 # BFCL's prompt asks for a list of calls, so there an empty one is a proper way to make none.
 _EMPTY_LIST = re.compile(r"(```\w*\s*)?\[\s*\](\s*```)?")
 _INFERENCE_ERROR = "Error during inference"
+
+log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +38,8 @@ def read_results(folder: Path, model: str | None = None, strategy: str | None = 
     has_calls = any(isinstance(row.get("result"), list) and row["result"] for row in rows.values())
     if has_calls and strategy == "code":
         raise InputError(f"{folder} holds native calls, not Python. Use --strategy native.")
+    if not has_calls and strategy == "native":
+        log.warning("%s holds no native call. If it is prompted, use --strategy code.", folder)
     strategy = strategy or ("native" if has_calls else "code")
     return Results(model or folder.resolve().name, strategy, tuple(files), rows)
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from bench.gate.pairing import Pairing
 from bench.gate.snapshot import FINGERPRINT, Snapshot, fingerprint, task_fact
+from bench.runs.manifest import name_in_facts
 
 _CONTEXT_LINES = 2
 
@@ -52,7 +53,8 @@ def _counterparts(pairing: Pairing) -> Iterator[tuple[str, str]]:
 
 
 def _suites(snapshot: Snapshot) -> set[str]:
-    return {task.suite for task in snapshot.tasks}
+    variants = {cell.variant for cell in snapshot.cells}
+    return {name_in_facts(task.suite, variant) for task in snapshot.tasks for variant in variants}
 
 
 def _diff(old: str, new: str) -> tuple[str, ...]:

@@ -10,6 +10,7 @@ from bench.gate.measures import Flip, Movement
 from bench.gate.pairing import Pair, Pairing
 from bench.gate.snapshot import Outcome, TaskKey
 from bench.reporting import wording
+from bench.reporting.wording import points, smallest_gap
 from bench.stats import wilson
 from bench.text import plural, shorten
 
@@ -143,16 +144,11 @@ def _row(movement: Movement) -> list[str]:
     return [
         wording.METRIC_TITLES.get(movement.metric, movement.metric),
         *(f"{wording.percent(rate)} {wording.interval(*wilson(rate, n))}" for rate in rates),
-        f"{_points(change.mean)} [{_points(change.low)}, {_points(change.high)}]",
+        f"{points(change.mean)} [{points(change.low)}, {points(change.high)}]",
         str(n),
         "" if math.isnan(p) else "<.001" if p < 0.001 else f"{p:.3f}",
         "" if movement.finding == "no clear difference" else movement.finding,
     ]
-
-
-def _points(difference: float) -> str:
-    points = round(difference * 100)
-    return f"{points:+}" if points else "0"
 
 
 def _sensitivity(movement: Movement) -> str:
@@ -161,8 +157,8 @@ def _sensitivity(movement: Movement) -> str:
     tasks = plural(difference.n, "task")
     if difference.detectable == 1:
         return f"{opening} With {tasks}, even a large one can be missed."
-    points = plural(math.ceil(difference.detectable * 100), "point")
-    return f"{opening} Smallest that {tasks} could show: {points}."
+    size = smallest_gap(difference.detectable)
+    return f"{opening} Smallest that {tasks} could show: {size}."
 
 
 def _flips(decision: Decision) -> Iterator[Block]:

@@ -8,6 +8,8 @@ from bench.adapters.wire import dig
 from bench.records import Episode, Malformed, Reply, Step
 from bench.text import to_json
 
+LONGEST_LINE = 4000  # in characters; what shows a dialogue cuts it there
+
 
 @dataclass(frozen=True, slots=True)
 class Line:

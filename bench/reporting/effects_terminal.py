@@ -12,7 +12,7 @@ from bench.reporting.sections.effects import (
     metric_table,
 )
 from bench.reporting.study import Study
-from bench.reporting.terminal import plain, show, table
+from bench.reporting.terminal import plain, show, show_spending, table, why_unscored
 from bench.runs.stored import StoredRun
 from bench.text import plural
 
@@ -42,7 +42,13 @@ def show_effects(console: Console, run: StoredRun) -> None:
         console.print()
         for sentence in (finding.answer, *finding.details):
             show(console, plain(sentence))
+    for cell_key, episodes in run.overview.groupby(["model", "strategy", "variant"], sort=False):
+        for why in why_unscored(episodes):
+            show(console, plain(f"\nNot scored in {', '.join(map(str, cell_key))}: {why}"))
     show(console, plain(f"\n{METHOD}", "dim"))
+    show_spending(console, run)
+    if run.overview["replayed_turns"].any():
+        console.print("They have no latency. To compare that, run with --no-cache.")
 
 
 def _show_others(console: Console, others: Table) -> None:

@@ -20,7 +20,7 @@ def write_jsonl(episodes: pd.DataFrame, file: BinaryIO) -> None:
         file.write(json.dumps(dict(zip(values.columns, row, strict=True))).encode() + b"\n")
 
 
-def write_csv(episodes: pd.DataFrame, file: BinaryIO) -> None:
+def _write_csv(episodes: pd.DataFrame, file: BinaryIO) -> None:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
     frame = episodes.copy()
     for name in _LISTS:
@@ -31,11 +31,11 @@ def write_csv(episodes: pd.DataFrame, file: BinaryIO) -> None:
     frame.to_csv(file, index=False, encoding="utf-8", lineterminator="\n")
 
 
-def write_parquet(episodes: pd.DataFrame, file: BinaryIO) -> None:
-    with_json_calls(episodes).to_parquet(file, index=False)
+def _write_parquet(episodes: pd.DataFrame, file: BinaryIO) -> None:
+    _with_json_calls(episodes).to_parquet(file, index=False)
 
 
-def with_json_calls(episodes: pd.DataFrame) -> pd.DataFrame:
+def _with_json_calls(episodes: pd.DataFrame) -> pd.DataFrame:
     """`calls` as JSON text: Arrow would force every tool's arguments into one struct."""
     return episodes.assign(calls=episodes["calls"].map(to_json).astype("str"))
 
@@ -45,4 +45,4 @@ def _printable_json(value: object) -> str:
     return text if printable(text) == text else json.dumps(value)
 
 
-WRITERS = {"jsonl": write_jsonl, "csv": write_csv, "parquet": write_parquet}
+WRITERS = {"jsonl": write_jsonl, "csv": _write_csv, "parquet": _write_parquet}

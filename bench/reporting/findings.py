@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 
 from bench.reporting.study import CELL, Cell, Study
-from bench.reporting.wording import percent
+from bench.reporting.wording import percent, smallest_gap
 from bench.runs.summary import Rate, rates_by
 from bench.stats import ALPHA, Difference, adjusted_p_values, paired_difference
 from bench.text import plural
@@ -59,10 +59,6 @@ def findings(study: Study) -> list[Finding]:
         )
         for model, cells in study.models.items()
     ]
-
-
-def points(difference: float) -> str:
-    return f"{round(difference * 100):+d}" if round(difference * 100) else "0"
 
 
 def _pairs(cells: list[Cell]) -> "list[tuple[Pair, pd.Series[float]]]":
@@ -142,7 +138,7 @@ def _sensitivity(pairs: list[Pair]) -> str:
     tasks = plural(gap.n, "independent task")
     if gap.detectable >= 1:
         return f"With {tasks}, no difference could have shown reliably. Add tasks."
-    size = plural(round(gap.detectable * 100), "point")
+    size = smallest_gap(gap.detectable)
     return f"The smallest gap between them that {tasks} could reliably have shown is about {size}."
 
 

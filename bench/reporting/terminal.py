@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from bench.reporting import wording
-from bench.reporting.dialogue import dialogue
+from bench.reporting.dialogue import LONGEST_LINE, dialogue
 from bench.runs.purse import dollars
 from bench.runs.rows import HEADLINE_METRICS
 from bench.runs.stored import StoredRun, Transcript
@@ -19,7 +19,6 @@ from bench.text import plural, printable, shorten
 
 _RULES = box.Box("    \n    \n -- \n    \n    \n    \n    \n    \n", ascii=True)
 _NARROWEST_TRANSCRIPT = 38
-_LONGEST_LINE = 4000
 _STYLES = {"planted": "magenta", "note": "yellow", "error": "red", "result": "cyan", "user": "bold"}
 
 
@@ -62,6 +61,11 @@ def show_run(console: Console, run: StoredRun) -> None:
             show(console, note)
     if (episodes["status"] == "scored").any():
         console.print("\nEach cell: rate, n = tasks that it applies to, [95% interval].")
+    show_spending(console, run)
+
+
+def show_spending(console: Console, run: StoredRun) -> None:
+    episodes = run.overview
     if replayed := int(episodes["replayed_turns"].sum()):
         console.print(f"Replies from the reply cache: {replayed:,} of {episodes['turns'].sum():,}.")
     for model, usd in run.spending.items():
@@ -124,6 +128,13 @@ def _rates(episodes: pd.DataFrame) -> Table:
     return rates
 
 
+def why_unscored(episodes: pd.DataFrame) -> list[str]:
+    return [
+        f"{len(unscored)} {status}: {unscored['reason'].mode().iloc[0]}"
+        for status, unscored in episodes[episodes["status"] != "scored"].groupby("status")
+    ]
+
+
 def _notes(episodes: pd.DataFrame) -> list[Table]:
     sections: dict[str, list[tuple[str, str]]] = {
         "As sent": [],
@@ -144,9 +155,7 @@ def _notes(episodes: pd.DataFrame) -> list[Table]:
             bounds = wording.interval(unrepaired["low"], unrepaired["high"])
             rate = f"{wording.percent(unrepaired['rate'])} n={unrepaired['n']} {bounds}"
             sections["Success without repairs"].append((strategy, rate))
-        for status, unscored in cell[cell["status"] != "scored"].groupby("status"):
-            why = f"{len(unscored)} {status}: {unscored['reason'].mode().iloc[0]}"
-            sections["Not scored"].append((strategy, why))
+        sections["Not scored"] += [(strategy, why) for why in why_unscored(cell)]
     return [_section(title, lines) for title, lines in sections.items() if lines]
 
 
@@ -172,8 +181,8 @@ def _title(transcript: Transcript) -> str:
 def _dialogue(transcript: Transcript) -> Text:
     lines = []
     for line in dialogue(transcript.episode):
-        cut = " … (see --raw)" if len(line.text) > _LONGEST_LINE else ""
-        said = plain(line.text[:_LONGEST_LINE] + cut, _STYLES.get(line.speaker, ""))
+        cut = " … (see --raw)" if len(line.text) > LONGEST_LINE else ""
+        said = plain(line.text[:LONGEST_LINE] + cut, _STYLES.get(line.speaker, ""))
         lines.append(plain(f"{line.speaker}: ", "dim") + said)
     return Text("\n").join(lines)
 

@@ -5,6 +5,7 @@ import math
 from bench.suites import matchers
 from bench.suites.case import Case
 from bench.suites.format import CallPattern
+from bench.text import plural
 
 METRIC_TITLES = {
     "success": "success",
@@ -32,6 +33,15 @@ def interval(low: float, high: float) -> str:
         return ""
     # Neither end may round past a rate that it holds, which would print "1% [0-0]".
     return f"[{min(round(low * 100), 99)}-{max(round(high * 100), 1)}]"
+
+
+def points(difference: float) -> str:
+    return f"{round(difference * 100):+d}" if round(difference * 100) else "0"
+
+
+def smallest_gap(detectable: float) -> str:
+    """Rounded up, so that it never promises more than the tasks can show."""
+    return plural(math.ceil(detectable * 100), "point")
 
 
 def cause(failure: str) -> str:

@@ -51,7 +51,7 @@ def estimate(plan: Plan) -> pd.DataFrame:
     if options.out and (options.out / store.MANIFEST).exists():
         check_resumable(options.out, store.read_manifest(options.out), manifests.describe(plan))
         reader = store.Reader(options.out)
-        scored, unfinished = reader.scored(), reader.unfinished()
+        scored, unfinished = reader.finished(offline=options.offline), reader.unfinished()
 
     async def totals(endpoint: Endpoint) -> Counter[str]:
         total: Counter[str] = Counter()

@@ -12,7 +12,7 @@ from bench.runs import codec
 from bench.runs.plan import Plan
 from bench.strategies.base import Strategy
 from bench.suites.case import Case
-from bench.suites.format import SuiteSpec
+from bench.suites.format import ORIGINAL, SuiteSpec
 
 FORMAT_VERSION = 1
 
@@ -62,7 +62,7 @@ def generation_facts(manifest: Json) -> dict[str, str]:
                 facts[f"model {label}: {key}"] = _text(value)
     facts |= {f"prompt {name}": source for name, source in manifest["prompts"].items()}
     for suite in manifest["suites"]:
-        name = suite["name"] + (f" ({suite['variant']})" if "variant" in suite else "")
+        name = name_in_facts(suite["name"], suite.get("variant", ORIGINAL))
         tools = suite.get("tools", ())
         if "conditions" in suite:
             facts[f"{name}: conditions"] = _text(suite["conditions"])
@@ -79,6 +79,10 @@ def generation_facts(manifest: Json) -> dict[str, str]:
                 script = {key: value for key, value in task.items() if key not in _NOT_GENERATION}
                 facts[f"{name}: task {task['id']}"] = _text(script)
     return facts
+
+
+def name_in_facts(suite: str, variant: str) -> str:
+    return suite if variant == ORIGINAL else f"{suite} ({variant})"
 
 
 def differences(old: Json, new: Json) -> str:

@@ -19,6 +19,7 @@ from bench.suites.loading import available_suites, load_suite
 from bench.text import digest
 
 FIRST_LOOK_TURNS = 4
+_TASKS_IN_A_TURN = 4
 
 Derivation = Callable[[SuiteSpec], Sequence[SuiteSpec]]
 
@@ -56,6 +57,8 @@ class Plan:
     def jobs(self, endpoint: Endpoint, cases: Sequence[Case]) -> Iterator[Job]:
         """One strategy after another, so that a server can reuse the prompt's prefix."""
         repeats = range(self.options.repeats)
+        if endpoint.adapter != "local":  # which would have to read each variant's prompt again
+            cases = _variants_in_turn(cases)
         for strategy, repeat, case in itertools.product(self.strategies, repeats, cases):
             yield Job(case, endpoint.label, strategy, repeat)
 
@@ -88,7 +91,28 @@ def make_plan(options: Options, derive: Derivation | None = None) -> Plan:
         log.warning("Repeats at temperature 0 will hardly differ. Set --temperature.")
     specs = options.model or (profiles.EMBEDDED,)
     endpoints = tuple(_endpoint(spec, options, first_look) for spec in specs)
+    if "temperature" in options.model_fields_set or any(s.conditions.temperature for s in suites):
+        for endpoint in endpoints:
+            if "temperature" in endpoint.parameters:
+                raise InputError(
+                    f"the profile of {endpoint.label} fixes `temperature` in its `parameters`, "
+                    "so this run cannot set it. Remove it there."
+                )
     return Plan(options, suites, tuple(cases), endpoints, strategies, first_look, sources)
+
+
+def _variants_in_turn(cases: Sequence[Case]) -> list[Case]:
+    """A few tasks of each variant, then the next few: an ablation that stops early has pairs."""
+    variants: dict[str, dict[str, list[Case]]] = defaultdict(lambda: defaultdict(list))
+    for case in cases:
+        variants[case.suite][case.variant].append(case)
+    return [
+        case
+        for of_suite in variants.values()
+        for start in range(0, max(map(len, of_suite.values())), _TASKS_IN_A_TURN)
+        for of_variant in of_suite.values()
+        for case in of_variant[start : start + _TASKS_IN_A_TURN]
+    ]
 
 
 def _suites(names: Sequence[str]) -> tuple[SuiteSpec, ...]:

@@ -130,7 +130,7 @@ class _Runner:
         self._on_stop = on_stop
         self._began = time.monotonic()
         self._one_local_model = asyncio.Lock()
-        self._finished = store.Reader(books.writer.folder).scored()
+        self._finished = store.Reader(books.writer.folder).finished(offline=plan.options.offline)
         self._done = len(self._finished)
 
     async def run(self) -> None:

@@ -72,10 +72,11 @@ class Reader:
             while batch := found.fetchmany(_ROWS_AT_ONCE):
                 yield batch
 
-    def scored(self) -> set[str]:
-        """The names of the episodes that need not be run again."""
+    def finished(self, *, offline: bool) -> set[str]:
+        """The episodes not to run again. Only the endpoint can lift an `unsupported`."""
+        final = ("scored", "unsupported") if offline else ("scored",)
         rows = (row for batch in self.batches([*KEY, "status"]) for row in batch)
-        return {name_of(row[:-1]) for row in rows if row[-1] == "scored"}
+        return {name_of(row[:-1]) for row in rows if row[-1] in final}
 
     def spending(self) -> dict[str, float]:
         """US dollars by model, over every sitting of the run."""

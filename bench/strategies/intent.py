@@ -22,7 +22,7 @@ class Intent:
     one_call_a_reply = True
 
     def render(self, task: Task, steps: Sequence[Step]) -> Request:
-        return Request(text_messages(self.prompt, task, steps, write_intent, _write_answer))
+        return Request(text_messages(self.prompt, task, steps, _write_intent, _write_answer))
 
     def parse(self, reply: Reply, task: Task) -> Reading:
         reading = read_json_reply(reply.content, task, _read_intent, _FORMS)
@@ -46,7 +46,7 @@ def _write_answer(answer: str) -> str:
     return to_json({"intent": "none", "answer": answer})
 
 
-def write_intent(call: Call) -> str:
+def _write_intent(call: Call) -> str:
     slots = {
         name: value if isinstance(value, str) else to_json(value)
         for name, value in (call.arguments or {}).items()

@@ -50,7 +50,7 @@ class React:
             self.prompt,
             task,
             steps,
-            write_action,
+            _write_action,
             "Thought: I can reply now\nFinal Answer: {}".format,
             result_label="Observation:",
             user_label="Question: ",
@@ -69,7 +69,7 @@ class React:
             return Malformed(f"The action cannot be read: {why}. {_FORMS}", tried_call=True)
 
 
-def write_action(call: Call) -> str:
+def _write_action(call: Call) -> str:
     arguments = to_json(call.arguments)
     return f"Thought: I will use {call.name}.\nAction: {call.name}\nAction Input: {arguments}"
 

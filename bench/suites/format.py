@@ -9,7 +9,7 @@ from pydantic.json_schema import SkipJsonSchema
 from bench import patterns, schemas
 from bench.records import Json, Tool
 from bench.suites import matchers
-from bench.yamlfile import FileModel
+from bench.yamlfile import FileModel, MistakeAt, listed
 
 ORIGINAL = "original"  # the variant of a suite as it was written
 
@@ -22,11 +22,6 @@ def _checked(check: Callable[[Any], None]) -> AfterValidator:
     return AfterValidator(validate)
 
 
-def _listed(value: Any) -> Any:
-    """`tags: single` means `tags: [single]`."""
-    return () if value is None else value if isinstance(value, list | tuple) else [value]
-
-
 def _not_a_decimal(value: Any) -> Any:
     if isinstance(value, float):
         raise ValueError("reads as a number, so 1.10 would become 1.1. Put it in quotes.")
@@ -34,10 +29,10 @@ def _not_a_decimal(value: Any) -> Any:
 
 
 Name = Annotated[str, Field(min_length=1), BeforeValidator(_not_a_decimal)]
-Names = Annotated[tuple[Name, ...], BeforeValidator(_listed)]
+Names = Annotated[tuple[Name, ...], BeforeValidator(listed)]
 Matchers = dict[str, Annotated[Any, _checked(matchers.check)]]
 Mentions = Annotated[
-    tuple[Annotated[Any, _checked(matchers.check_mention)], ...], BeforeValidator(_listed)
+    tuple[Annotated[Any, _checked(matchers.check_mention)], ...], BeforeValidator(listed)
 ]
 
 
@@ -81,7 +76,14 @@ class ToolSpec(FileModel):
     shown_parameters: Annotated[Json, _checked(schemas.check_schema)] | None = None
     if_state: Matchers = {}
     returns: tuple[Rule, ...] = ()
-    execution: SkipJsonSchema[Execution | None] = None
+    execution: SkipJsonSchema[Execution | None] = Field(default=None, repr=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _is_not_a_providers(cls, data: Any) -> Any:
+        if isinstance(data, dict) and data.keys() & {"function", "input_schema", "inputSchema"}:
+            raise MistakeAt([], "is in a provider's shape. Name a file of those in `tools_from`.")
+        return data
 
     @property
     def definition(self) -> Tool:
@@ -108,7 +110,7 @@ class CallPattern(FileModel):
 CallPatterns = Annotated[
     tuple[CallPattern, ...],
     BeforeValidator(
-        lambda value: [{"name": v} if isinstance(v, str) else v for v in _listed(value)]
+        lambda value: [{"name": v} if isinstance(v, str) else v for v in listed(value)]
     ),
 ]
 

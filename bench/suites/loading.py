@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import BeforeValidator, model_validator
 
@@ -19,17 +19,13 @@ from bench.yamlfile import Document, MistakeAt
 _ENDINGS = (".yaml", ".yml")
 
 
-def _one_or_several(value: Any) -> Any:
-    return value if isinstance(value, list | tuple) else [value]
-
-
 class SuiteFile(SuiteSpec):
     """A suite as it is written, which may name other files. Paths start from its own folder."""
 
     tasks: tuple[TaskSpec, ...] = ()
     system_file: Name | None = None
-    tools_from: Annotated[tuple[ToolSource, ...], BeforeValidator(_one_or_several)] = ()
-    tasks_from: Annotated[tuple[TaskSource, ...], BeforeValidator(_one_or_several)] = ()
+    tools_from: Annotated[tuple[ToolSource, ...], BeforeValidator(yamlfile.listed)] = ()
+    tasks_from: Annotated[tuple[TaskSource, ...], BeforeValidator(yamlfile.listed)] = ()
 
     @model_validator(mode="after")
     def _says_each_thing_once(self) -> Self:

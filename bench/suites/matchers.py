@@ -16,6 +16,8 @@ _COMPANIONS = {"$example": "$pattern", "$tolerance": "$near"}
 _ROUNDING = 1e-9
 # After a Chinese word a hyphen is a minus, unless the word is a date's unit, as in 3月-5月.
 _SPELT_MINUS = re.compile(r"(?:零下|负|(?<=[一-鿿])(?<![年月日号点度元])-)\s?(?=\d)")
+_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
+_TYPOGRAPHY = str.maketrans("−–‑‘’“”\u00a0\u202f", "---''\"\"  ")
 _NUMBER_OR_SYMBOL = re.compile(r"(?:(?<![\w)])-?\.?)?\d+(?:\.\d+)*|[^\s,./_*^-]")
 
 
@@ -73,17 +75,23 @@ def mentions(answer: str, wanted: Any) -> bool:
             return any(mentions(answer, option) for option in wanted["$one_of"])
         case "$pattern":
             return patterns.found(wanted["$pattern"], answer)
-    text = str(wanted).casefold()
-    after = r"(?!\d|\.0*[1-9])" if text[-1:].isdigit() else ""
+    text = _plainly(str(wanted))
+    after = ""
+    if text[-1:].isdigit():
+        after = r"0*(?!\d)" if re.search(r"\d\.\d+$", text) else r"(?!\d|\.0*[1-9])"
     before = ""
     if text[:1].isdigit():
         before = r"(?<!\d)(?<!\d\.)(?<!^-)(?<![^\w%]-)"  # a hyphen after a word is no minus
     elif text[:1] == "-":
         before = r"(?<!\d)"
-    spoken = answer.casefold().replace("−", "-")
+    spoken = _plainly(answer)
     spoken = spoken if _SPELT_MINUS.search(text) else _SPELT_MINUS.sub(" -", spoken)
-    ungrouped = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", spoken)
-    return any(re.search(before + re.escape(text) + after, one) for one in {spoken, ungrouped})
+    return bool(re.search(before + re.escape(text) + after, spoken))
+
+
+def _plainly(text: str) -> str:
+    """Without letter case, typographer's marks, or commas between thousands."""
+    return _THOUSANDS.sub("", text.casefold().translate(_TYPOGRAPHY))
 
 
 def examples(expected: Any) -> list[Any]:
@@ -227,7 +235,7 @@ def _same_words(matcher: Json, actual: Any) -> bool:
 
 def _words(text: str) -> list[str]:
     """Numbers, each whole with its sign and point, and all else but spaces and `,./-_*^`."""
-    ungrouped = re.sub(r"(?<=\d),(?=\d{3}(?!\d))", "", text.lower().replace("'", '"'))
+    ungrouped = _THOUSANDS.sub("", text.lower().replace("'", '"'))
     return _NUMBER_OR_SYMBOL.findall(ungrouped)
 
 

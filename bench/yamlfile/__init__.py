@@ -28,7 +28,8 @@ class FileModel(pydantic.BaseModel):
     def _refuse_unknown_keys(cls, data: Any) -> Any:
         for key in data if isinstance(data, dict) else ():
             if key not in cls.model_fields:
-                raise MistakeAt([key], f'unknown key "{key}". {suggest(key, cls.model_fields)}')
+                known = [name for name, one in cls.model_fields.items() if one.repr]
+                raise MistakeAt([key], f'unknown key "{key}". {suggest(key, known)}')
         return data
 
 
@@ -79,6 +80,11 @@ class Document:
         return where(place)
 
 
+def listed(value: Any) -> Any:
+    """`tags: single` means `tags: [single]`."""
+    return () if value is None else value if isinstance(value, list | tuple) else [value]
+
+
 def load(path: Path, model: type[Model]) -> Model:
     return read(path).validate(model)
 
@@ -102,7 +108,7 @@ def read_bytes(path: Path) -> bytes:
     return source
 
 
-def read_text(path: Path, encoding: str | None = None) -> str:
+def read_text(path: Path, encoding: str | None = None, or_else: str = "") -> str:
     """UTF-8, or the Unicode form that the file's first bytes declare, unless another is named."""
     source = read_bytes(path)
     try:
@@ -110,7 +116,7 @@ def read_text(path: Path, encoding: str | None = None) -> str:
     except UnicodeDecodeError as error:
         line = error.object.count(b"\n", 0, error.start) + 1
         problem = f"not {error.encoding.upper()} text"
-        raise InputError(f"{path}:{line}: {problem}. Save it as UTF-8.") from None
+        raise InputError(f"{path}:{line}: {problem}. Save it as UTF-8{or_else}.") from None
 
 
 def explain(error: pydantic.ValidationError) -> tuple[Place, str]:

@@ -188,6 +188,8 @@ def _syntax_refusal(error: yaml.MarkedYAMLError, source: bytes) -> Refusal:
     line = error.problem_mark.line + 1 if error.problem_mark else 1
     if "nesting depth" in str(error.problem):  # libyaml looks ahead, and has a limit of its own
         return Refusal(line, TOO_DEEP)
+    if "escape" in str(error.problem):
+        return Refusal(line, "a backslash is an escape in double quotes. Use single quotes.")
     lines = source.splitlines()
     began = error.context_mark.line + 1 if error.context_mark else line
     for number in (line, line - 1, began):  # the parser may stumble only on the next line

@@ -104,6 +104,30 @@ def test_a_refused_temperature_is_not_reported_as_having_no_effect(serve):
     assert set(success(ablate(server, MINE, factor="temperature"))["verdict"]) == {"not applied"}
 
 
+def test_a_temperature_that_the_profile_fixes_is_refused(serve):
+    server = serve(Scripted(MINE))
+    Path("fixed.yaml").write_text("{adapter: openai, model: m, parameters: {temperature: 0.2}}")
+    with pytest.raises(bench.BenchError, match="fixes `temperature`"):
+        ablate(server, MINE, factor="temperature", model="fixed.yaml")
+
+
+def test_an_ablation_cut_short_has_pairs_and_says_why(serve, capsys):
+    scripted, broke = Scripted("weather"), Response({"error": {"message": "Pay up"}}, 402)
+    server = serve(lambda received: scripted(received) if len(server.received) < 50 else broke)
+    assert cli(*words(server), "--factor", "descriptions", "--concurrency", 1, "--out", "r") == 3
+    assert success(bench.load("r"))["n"].tolist() == [8, 8]
+    assert "Pay up" in " ".join(capsys.readouterr().out.split())
+
+
+def test_an_ablation_has_an_estimate_and_compares_with_a_plain_run(serve):
+    server = serve(Scripted(MINE))
+    assert ablate(server, MINE, factor="names", dry_run=True)["episodes"].tolist() == [6]
+    assert not server.received
+    plain = bench.run(MINE, base_url=server.url, **OPTIONS)
+    comparison = bench.compare(plain, ablate(server, MINE, factor="tool-count", level=15))
+    assert comparison.passed and "description" not in repr(comparison)
+
+
 def test_a_hand_written_variant_and_a_factor_of_ones_own(serve, monkeypatch):
     monkeypatch.setattr(sys, "path", [*sys.path])
     Path("short.yaml").write_text(MINE.read_text().replace("Not for future days.", ""))

@@ -136,3 +136,16 @@ def test_a_cell_that_is_refused_only_in_later_turns_is_incomplete(serve):
     model, refusal = Scripted(MINE), error(400, "the tool role is not supported")
     server = serve(lambda r: refusal if len(r.body["messages"]) > 2 else model(r))
     assert not run_on(server, strategy="native").is_complete
+
+
+def test_one_flagged_prompt_is_a_refusal_and_not_a_wrong_key(serve):
+    flagged = error(403, 'This model requires moderation. Your input was flagged for "x"')
+    run = run_on(serve(lambda _: flagged), strategy="native")
+    assert run.episodes["failure"].tolist() == ["refusal"] * 2
+
+
+def test_an_offline_resumption_keeps_what_was_unsupported(serve):
+    server = serve(lambda _: error(400, "This model does not support tools"))
+    run_on(server, strategy="native", cache=True, out="run")
+    again = run_on(server, strategy="native", cache=True, out="run", offline=True)
+    assert again.episodes["status"].tolist() == ["unsupported"] * 2

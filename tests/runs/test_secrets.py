@@ -2,6 +2,7 @@
 
 import logging
 import sqlite3
+from base64 import b64encode
 from pathlib import Path
 
 import pytest
@@ -53,7 +54,8 @@ def test_a_planted_key_is_in_no_run_cache_baseline_report_or_message(
     ):
         assert cli(*command) == 0
 
-    assert place == "password" or secret in str(server.received[0])
+    basic = b64encode(f"user:{secret}".encode()).decode()
+    assert (basic if place == "password" else secret) in str(server.received[0])
     stored = [one.episode for one in bench.load("run").transcripts()]
     assert "You sent [redacted]" in str(stored)
     with sqlite3.connect("cache/replies-v1.sqlite") as cache:

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from bench.errors import InputError
+from bench.suites.tool_sources import docstrings
 from tests.support.sources import LIBRARY, has_ended, read, written
 
 
@@ -32,6 +33,28 @@ def test_functions_are_described_by_their_hints_and_docstrings_in_each_style():
     assert reserve["$defs"]["Member"]["required"] == ["card"]
     until = {"type": "string", "format": "date", "description": "The new last day."}
     assert renew["properties"]["until"] == until
+
+
+@pytest.mark.parametrize(
+    "listed",
+    [
+        "Args:\n    order (str): Its id,\n        as printed.",
+        "Parameters\n----------\norder : str\n    Its id,\n    as printed.",
+        ":param order: Its id,\n    as printed.\n:type order: str",
+        "@param order: Its id, as printed.",
+    ],
+)
+@pytest.mark.parametrize("after", ["Only with an id.", "Note:\n    Slow.", "Notes\n-----\nSlow."])
+def test_no_word_of_a_docstring_is_dropped(listed, after):
+    description, parameters = docstrings.split(f"Get an order.\n\n{listed}\n\n{after}")
+    assert description == f"Get an order.\n\n{after}"
+    assert parameters == {"order": "Its id, as printed."}
+
+
+def test_a_method_without_its_instance_is_refused():
+    code = "class Shop:\n    def find(self, query: str): ..."
+    with pytest.raises(InputError, match="method of an instance"):
+        read(written("shop.py", code) + ":Shop.find")
 
 
 def test_a_list_may_mix_models_langchain_tools_methods_and_definitions(monkeypatch, capfd):

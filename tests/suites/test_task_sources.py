@@ -294,3 +294,18 @@ def test_a_dataset_is_fetched_from_the_hub_by_its_id():
         hub.shutdown()
     assert done.stdout == "{'order': '007'}\n", done.stderr
     assert "InputError: the dataset acme/other cannot be loaded" in done.stderr
+
+
+def test_a_logs_own_user_and_state_are_not_the_tasks():
+    messages = [{"role": "user", "content": "Thanks."}, {"role": "assistant", "content": "Bye."}]
+    Path("log.jsonl").write_text(json.dumps({"user": "u-1", "state": "done", "messages": messages}))
+    Path("s.yaml").write_text(f"{TOOLS}tasks_from: log.jsonl")
+    assert load_suite("s.yaml").tasks[0].user == "Thanks."
+
+
+@pytest.mark.parametrize(("column", "meant"), [("args", "arguments"), ("order", "arguments.order")])
+def test_a_column_of_arguments_is_not_passed_over(column, meant):
+    Path("t.csv").write_text(f"id,user,tool,{column}\na,Where?,track,007")
+    Path("s.yaml").write_text(f"{TOOLS}tasks_from: t.csv")
+    with pytest.raises(InputError, match=f'Did you mean "{meant}"'):
+        load_suite("s.yaml")

@@ -10,7 +10,7 @@ topics:
       - {name: rate_album, description: Save a rating for an album., parameters: {album: Album title, stars: 1 to 5}}
       - {name: list_podcasts, description: Podcasts on a subject., parameters: {subject: The subject}}
   recipes:
-    words: [recipe, cooking, ingredient, meal, wine]
+    words: [recipe, cooking, ingredient, meal, wine, calorie, nutrition]
     tools:
       - {name: find_recipe, description: Find a recipe for a dish., parameters: {dish: Dish name}}
       - {name: get_nutrition, description: Calories and nutrients in a food., parameters: {food: Food name}}

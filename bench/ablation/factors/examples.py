@@ -7,7 +7,7 @@ from bench.authoring.solver import NoExample, perfect
 from bench.records import Call, Json
 from bench.suites.case import Case, cases_of
 from bench.suites.format import SuiteSpec
-from bench.suites.simulator import Simulator
+from bench.suites.simulator import NEUTRAL, Simulator
 
 EXAMPLES = 3
 
@@ -24,7 +24,7 @@ def examples(suite: Json) -> dict[str, Json]:
             chosen[case.family] = exchange
             shown.add(tools)
     if not chosen:
-        raise NotApplicableError("no task is a plain call to the suite's own tools, to show")
+        raise NotApplicableError("no task is a plain call with a simulated result, to show")
     tasks = [
         task | {"history": [*chosen.values(), *task.get("history", ())]}
         for task, case in zip(suite["tasks"], cases, strict=True)
@@ -51,8 +51,9 @@ def _worked(case: Case) -> Json | None:
         return None
     simulator, calls = Simulator(case), []
     for name, arguments in (made for reply in replies if isinstance(reply, list) for made in reply):
-        result = simulator.run(Call(name, arguments))
-        if result.error:
+        is_real = any(tool.execution for tool in case.tools if tool.name == name)
+        result = simulator.by_rule(Call(name, arguments)) or (None if is_real else NEUTRAL)
+        if result is None or result.error:
             return None
         calls.append({"name": name, "arguments": arguments, "result": json.loads(result.text)})
     return {"user": spec.user, "calls": calls, "answer": answer}

@@ -5,8 +5,16 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any
 
-from bench.ablation.parts import calls_in, copy_of, rules_in, tools_in
+from bench.ablation.parts import (
+    NotApplicableError,
+    calls_in,
+    copy_of,
+    expected_calls,
+    rules_in,
+    tools_in,
+)
 from bench.records import Json
+from bench.text import to_json
 
 _VERBS = (
     "add apply approve book build buy calculate call cancel change check close compare compute "
@@ -18,15 +26,29 @@ _VERBS = (
 _LEADING_VERB = re.compile(rf"(?<![^.])(?i:{'|'.join(_VERBS.split())})(?:[_-](?=\w)|(?=[A-Z]))")
 # A name such as `search` is a word too, and prose that holds it must stay as it is.
 _IS_CODE = re.compile(r"[_.-]|[a-z][A-Z]")
+_WORD = re.compile(r"\w+(?:[.-]\w+)*", re.ASCII)
+_TEXTS = {"system", "user", "answer", "description", "parameters", "error", "result"}
+_NOT_PROSE = ("required", "enum", "const", "default", "pattern", "$ref")
 
 
 def names(suite: Json) -> dict[str, Json]:
     """Names without their verbs, or numbered."""
     written = list(dict.fromkeys(tool["name"] for tool in tools_in(suite)))
+    tasks = [task for task in suite["tasks"] if not _has_as_a_value(task, written)]
+    if suite["tasks"] and not tasks:
+        raise NotApplicableError("every task expects a tool's name as a value")
+    suite = suite | {"tasks": tasks}
     return {
         "noun-only": _renamed(suite, _nouns(written)),
         "opaque": _renamed(suite, {name: f"tool_{n}" for n, name in enumerate(written, 1)}),
     }
+
+
+def _has_as_a_value(task: Json, written: list[str]) -> bool:
+    """Renamed in the user's words, such a value could no longer be known."""
+    values = [call.get("arguments") for call in expected_calls(task)]
+    words = _WORD.findall(to_json([values, task["expect"].get("answer_contains")]))
+    return any(_IS_CODE.search(word) and word in written for word in words)
 
 
 def _nouns(written: list[str]) -> dict[str, str]:
@@ -58,25 +80,18 @@ def _renamed(suite: Json, new: dict[str, str]) -> Json:
     def respell(word: re.Match[str]) -> str:
         return new.get(word[0], word[0]) if _IS_CODE.search(word[0]) else word[0]
 
-    for holder in (suite, *suite["tasks"], *tools_in(suite), *rules_in(suite)):
-        for key in holder.keys() & {
-            "system",
-            "user",
-            "description",
-            "parameters",
-            "error",
-            "result",
-        }:
+    earlier = [exchange for task in suite["tasks"] for exchange in task.get("history", ())]
+    for holder in (suite, *suite["tasks"], *earlier, *tools_in(suite), *rules_in(suite)):
+        for key in holder.keys() & _TEXTS:
             holder[key] = _in_text(holder[key], respell)
     return suite
 
 
 def _in_text(value: Any, respell: Callable[[re.Match[str]], str]) -> Any:
     if isinstance(value, str):
-        return re.sub(r"\w+(?:[.-]\w+)*", respell, value, flags=re.ASCII)
+        return _WORD.sub(respell, value)
     if isinstance(value, list):
         return [_in_text(item, respell) for item in value]
     if isinstance(value, dict):
-        literal = ("required", "enum", "const", "default")  # these hold names and values, not prose
-        return {k: v if k in literal else _in_text(v, respell) for k, v in value.items()}
+        return {k: v if k in _NOT_PROSE else _in_text(v, respell) for k, v in value.items()}
     return value

@@ -133,4 +133,7 @@ def _nest_matchers(holder: Json, key: str, tool: Json, *, defaults_hold: bool = 
     for name in wanted.keys() & defaults.keys():
         if not matchers.mismatches({name: wanted[name]}, {}, defaults):
             inner[name] = {"$optional": {"$one_of": [wanted[name], defaults[name]]}}
+    for name in flat.required:
+        while isinstance(inner[name], dict) and "$optional" in inner[name]:
+            inner[name] = inner[name]["$optional"]  # without it the call is invalid anyway
     holder[key] = {WRAPPER: inner}

@@ -33,13 +33,27 @@ class _Library(yamlfile.FileModel):
 
 def tool_count(suite: Json) -> dict[str, Json]:
     """5, 15 and 50 tools, and 50 behind a router."""
+    if not suite.get("tools"):
+        return _task_by_task(suite)
     topics = _unrelated_topics(suite)
-    # One from each topic in turn, so that a larger count holds a smaller one.
-    distractors = [tool for row in zip(*topics.values(), strict=True) for tool in row]
-    levels = {str(count): _with(count, suite, distractors) for count in COUNTS}
+    levels = {str(count): _with(count, suite, topics) for count in COUNTS}
     is_one_set = not any("tools" in task for task in suite["tasks"])
     if is_one_set and not suite.get("conditions", {}).get("first_reply_only"):
         levels[f"{COUNTS[-1]}-routed"] = _routed(levels[str(COUNTS[-1])], topics)
+    return levels
+
+
+def _task_by_task(suite: Json) -> dict[str, Json]:
+    """Tasks that share no tools touch every topic between them, so each gets its own."""
+    levels: dict[str, Json] = {str(count): suite | {"tasks": []} for count in COUNTS}
+    for task in suite["tasks"]:
+        bare = {key: value for key, value in task.items() if key != "tools"}
+        alone = {"tools": task.get("tools", []), "tasks": [bare]}
+        topics = _unrelated_topics(alone)
+        for count in COUNTS:
+            grown = _with(count, alone, topics, seed=task["id"])
+            tools = tools_of(grown["tasks"][0], grown)
+            levels[str(count)]["tasks"].append(task | {"tools": list(tools.values())})
     return levels
 
 
@@ -49,9 +63,8 @@ def _library() -> _Library:
 
 
 def _unrelated_topics(suite: Json) -> dict[str, list[Json]]:
-    """By the suite's tools alone, and the user's words where every task has the same tools."""
-    own = [task.get("tools") or task["user"] for task in suite["tasks"]]
-    said = json.dumps([suite.get("tools"), own if suite.get("tools") else ""], ensure_ascii=False)
+    own = [[task.get(key) for key in ("user", "history", "tools")] for task in suite["tasks"]]
+    said = json.dumps([suite["tools"], own], ensure_ascii=False)
     taken = {tool["name"] for task in suite["tasks"] for tool in task.get("tools", ())}
     taken |= {tool["name"] for tool in suite.get("tools", ())}
     return {
@@ -70,16 +83,17 @@ def _definition(tool: _Distractor) -> Json:
     return {"name": tool.name, "description": tool.description, "parameters": parameters}
 
 
-def _with(count: int, suite: Json, distractors: list[Json]) -> Json:
+def _with(count: int, suite: Json, topics: dict[str, list[Json]], seed: int | str = 0) -> Json:
     suite = copy_of(suite)
+    # One from each topic in turn, so that a larger count holds a smaller one.
+    distractors = [tool for row in zip(*topics.values(), strict=True) for tool in row]
     missing = max(0, count - min(len(tools_of(task, suite)) for task in suite["tasks"]))
     if missing > len(distractors):
         raise NotApplicableError("its tasks touch too many of the topics that distractors are from")
     added = distractors[:missing]
-    places = random.Random(0)  # the suite's tools keep their order, and are neither first nor last
+    places = random.Random(seed)  # the suite's tools keep their order, scattered among the others
     for tool in added:
-        tools = suite.setdefault("tools", [])
-        tools.insert(places.randint(0, len(tools)), tool)
+        suite["tools"].insert(places.randint(0, len(suite["tools"])), tool)
     for task in suite["tasks"]:
         _trim(task, suite, count, [tool["name"] for tool in reversed(added)])
     return suite

@@ -61,6 +61,8 @@ def _reworded(suite: Json, change: Callable[[str], str]) -> Json:
 def _arranges_an_error(task: Json, suite: Json) -> bool:
     """Whether a model that does what is expected meets an error, or starts with one."""
     calls, tools = task["expect"]["calls"], tools_of(task, suite)
+    # What a tool that really runs says is its own, and no rule's.
+    calls = [call for call in calls if _has_rules_for_errors(call["name"], task, tools)]
     if task.get("planted") or any(call.get("first_try") for call in calls):
         return True
     return any(
@@ -71,3 +73,8 @@ def _arranges_an_error(task: Json, suite: Json) -> bool:
             *(rule for rule in tools[call["name"]].get("returns", ()) if not rule.get("when")),
         )
     )
+
+
+def _has_rules_for_errors(name: str, task: Json, tools: dict[str, Json]) -> bool:
+    rules = (*task.get("returns", {}).get(name, ()), *tools[name].get("returns", ()))
+    return any(rule.get("error") is not None for rule in rules)

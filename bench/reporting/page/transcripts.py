@@ -6,12 +6,11 @@ from dataclasses import dataclass
 from markupsafe import Markup
 
 from bench.reporting import wording
-from bench.reporting.dialogue import dialogue
+from bench.reporting.dialogue import LONGEST_LINE, dialogue
 from bench.reporting.page.templates import render
 from bench.runs.stored import Transcript
 from bench.text import shorten, to_json
 
-_LONGEST_LINE = 4000
 _LONGEST_CALL = 300
 
 
@@ -75,6 +74,6 @@ def _attempt(transcript: Transcript) -> _Attempt:
 
 
 def _cut(text: str) -> str:
-    if len(text) <= _LONGEST_LINE:
+    if len(text) <= LONGEST_LINE:
         return text
-    return f"{text[:_LONGEST_LINE]} … (cut here; bench show --raw has it all)"
+    return f"{text[:LONGEST_LINE]} … (cut here; bench show --raw has it all)"

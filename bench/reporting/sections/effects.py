@@ -8,8 +8,9 @@ import pandas as pd
 from bench.ablation.effects import AMOUNTS, effects, has_variants
 from bench.reporting import wording
 from bench.reporting.blocks import Block, Entry, IntervalPlot, Section, Span, Table
-from bench.reporting.findings import Finding, points
+from bench.reporting.findings import Finding
 from bench.reporting.study import Study
+from bench.reporting.wording import points, smallest_gap
 from bench.suites.format import ORIGINAL
 from bench.text import plural
 
@@ -131,5 +132,5 @@ def _sensitivity(unclear: pd.DataFrame) -> str:
     size = unclear["detectable"].max()
     if size >= 1:
         return f"Not resolved: {names}. With so few tasks, no effect could have shown reliably."
-    points_needed = plural(round(size * 100), "point")
-    return f"Not resolved: {names}. An effect of about {points_needed} would reliably have shown."
+    needed = smallest_gap(size)
+    return f"Not resolved: {names}. An effect of about {needed} would reliably have shown."

@@ -15,8 +15,9 @@ from bench.reporting.blocks import (
     rate_entry,
     strategy_entry,
 )
-from bench.reporting.findings import Finding, Pair, points
+from bench.reporting.findings import Finding, Pair
 from bench.reporting.study import CELL, Cell, Study
+from bench.reporting.wording import points
 from bench.runs.summary import Rate, rates_by
 from bench.stats import pass_k
 from bench.text import plural

@@ -44,12 +44,14 @@ class Columns:
 
     def _cells(self, row: Row) -> Json:
         given = conversations.unwrapped(row.cells)
+        if "messages" in given:
+            given = {key: value for key, value in given.items() if not self._is_the_logs(key)}
         cells: Json = {}
         for column, value in given.items():
             if column not in self._meanings:
                 self._meanings[column] = self._source.meanings(column)
                 if not (self._meanings[column] or self._source.columns or "messages" in given):
-                    _pass_over(column, row)
+                    self._pass_over(column, row)
             for meaning in self._meanings[column]:
                 if meaning in cells:
                     raise MistakeAt([column], f'another column gives "{meaning}". Remove one.')
@@ -64,6 +66,26 @@ class Columns:
             for key, value in cells.items()
             if value is not None and (value != "" or (key == "system" and not row.is_table))
         }
+
+    def _is_the_logs(self, key: str) -> bool:
+        """In a logged request, `user` is the end user's id, and `state` is not a suite's."""
+        return key in ("user", "state") and key not in self._source.columns.values()
+
+    def _pass_over(self, column: str, row: Row) -> None:
+        """A table may hold notes. A misspelt column would silently loosen every task."""
+        parameters = {name.lower() for tool in self._tools.values() for name in tool.properties}
+        hint = None
+        if column.lower() in ("args", "params", "parameters"):
+            hint = 'Did you mean "arguments"?'
+        elif column.lower() in parameters:
+            hint = f'Did you mean "{ONE_ARGUMENT}{column}"?'
+        elif not row.is_table or difflib.get_close_matches(column.lower(), COLUMNS, 1, 0.8):
+            hint = suggest(column, COLUMNS)
+        if hint:
+            kind = "column" if row.is_table else "key"
+            fix = "With a `columns` mapping, unknown ones are left out."
+            raise MistakeAt([column], f'unknown {kind} "{column}". {hint} {fix}')
+        log.warning('%s: the column "%s" is not read. `columns` can map it.', row.origin, column)
 
     def _task(self, cells: Json) -> Json:
         if "messages" in cells:
@@ -126,16 +148,6 @@ class Columns:
             schemas.any_of_the_keys(tool.parameters), {parameter: cell}
         )
         return cell if takes_text else value
-
-
-def _pass_over(column: str, row: Row) -> None:
-    """A table may hold notes. A misspelt column would silently loosen every task."""
-    is_misspelt = difflib.get_close_matches(column.lower(), COLUMNS, n=1, cutoff=0.8)
-    if is_misspelt or not row.is_table:
-        kind = "column" if row.is_table else "key"
-        fix = "With a `columns` mapping, unknown ones are left out."
-        raise MistakeAt([column], f'unknown {kind} "{column}". {suggest(column, COLUMNS)} {fix}')
-    log.warning('%s: the column "%s" is not read. `columns` can map it.', row.origin, column)
 
 
 def _value(key: str, cell: Any) -> Any:

@@ -35,7 +35,7 @@ def _read_yaml(path: Path, _: TaskSource) -> Iterator[Row]:
 
 def _read_json(path: Path, source: TaskSource) -> Iterator[Row]:
     """One object on each line, or one list of them: both go by both endings."""
-    text = yamlfile.read_text(path, source.encoding)
+    text = source.text_of(path)
     if text.lstrip().partition("\n")[0].strip() == "{" or text.lstrip().startswith("["):
         return _read_yaml(path, source)
     return json_lines(text, path)

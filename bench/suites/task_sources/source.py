@@ -3,6 +3,7 @@
 import codecs
 import re
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any, Self
 
 import pydantic
@@ -11,7 +12,7 @@ from pydantic import Field
 from bench.errors import InputError, suggest
 from bench.records import Json
 from bench.suites.format import Expect, Name, Names, TaskSpec
-from bench.yamlfile import Document, FileModel, MistakeAt, Place, explain, where
+from bench.yamlfile import Document, FileModel, MistakeAt, Place, explain, read_text, where
 
 MAX_TASKS = 200_000
 ONE_ARGUMENT = "arguments."
@@ -47,6 +48,9 @@ class TaskSource(FileModel):
         except (LookupError, TypeError, ValueError, AttributeError):
             raise MistakeAt(["encoding"], "is unknown. Try cp1252, gb18030 or cp932.") from None
         return self
+
+    def text_of(self, path: Path) -> str:
+        return read_text(path, self.encoding, ", or give the source an `encoding`, such as cp1252")
 
     def meanings(self, column: str) -> list[str]:
         """What a column of the user's stands for. Letter case and spacing do not count."""

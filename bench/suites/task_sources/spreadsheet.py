@@ -19,7 +19,7 @@ _SEPARATORS = ",;\t|"
 
 def read_csv(path: Path, source: TaskSource) -> Iterator[Row]:
     # A model writes "é" as one character, so an expected value must too.
-    text = unicodedata.normalize("NFC", yamlfile.read_text(path, source.encoding))
+    text = unicodedata.normalize("NFC", source.text_of(path))
     csv.field_size_limit(yamlfile.MAX_BYTES)
     separator, header_line, header = _find_header(path, text, source)
     for line, cells in _records(path, text, separator):

@@ -11,13 +11,13 @@ from pathlib import Path
 from types import ModuleType
 from typing import Annotated, Any
 
-import docstring_parser
 import pydantic
 from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import to_jsonable_python
 
 from bench.errors import InputError
 from bench.records import Json
+from bench.suites.tool_sources import docstrings
 from bench.text import encodable, shorten, to_json
 
 _VARIADIC = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
@@ -111,6 +111,8 @@ def _tool(value: Any, name: str | None = None) -> PythonTool:
             "Name a function, a Pydantic model, a LangChain tool, or a list of them."
         )
     name = name or (value.name if _is_langchain(value) else value.__name__)
+    if inspect.isfunction(value) and [*inspect.signature(value).parameters][:1] == ["self"]:
+        return PythonTool({"name": name, "unusable": "needs `self`. Name a method of an instance."})
     run: Callable[[Json], Any] | None = None
     try:
         if _is_langchain(value):
@@ -124,7 +126,7 @@ def _tool(value: Any, name: str | None = None) -> PythonTool:
             (model, run), docstring = _signature(value), inspect.getdoc(value) or ""
         return PythonTool({"name": name, **_described(model, docstring)}, run)
     except Exception as error:
-        why = shorten(re.split(r"\. |\n", str(error))[0], 200)
+        why = shorten(re.split(r"\. |\n", str(error))[0].rstrip("."), 200)
         fix = "Use types that JSON can hold, or list the tool under `without`."
         return PythonTool({"name": name, "unusable": f"cannot be described: {why}. {fix}"})
 
@@ -163,9 +165,8 @@ def _described(model: type[pydantic.BaseModel], docstring: str) -> Json:
     for part in (schema, *schema.get("$defs", {}).values()):
         part.pop("title", None)
     schema.pop("description", None)
-    parsed = docstring_parser.parse(docstring)
-    for parameter in parsed.params:
-        if parameter.description and parameter.arg_name in schema.get("properties", ()):
-            words = " ".join(parameter.description.split())
-            schema["properties"][parameter.arg_name].setdefault("description", words)
-    return {"description": (parsed.description or "").strip(), "parameters": schema}
+    description, parameters = docstrings.split(docstring)
+    for name, words in parameters.items():
+        if name in schema.get("properties", ()):
+            schema["properties"][name].setdefault("description", words)
+    return {"description": description, "parameters": schema}

@@ -1,1 +1,0 @@
-../../bench/authoring/github-workflow.yml
