@@ -4,7 +4,7 @@ import os
 import re
 from dataclasses import dataclass, field
 from typing import Any, Protocol
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, quote, urlsplit
 
 from bench.records import Json, Reply, Request
 
@@ -77,6 +77,7 @@ class Endpoint:
         """Servers echo keys in their errors. A short or plain word is only a placeholder."""
         url = urlsplit(self.base_url or "")
         secrets = [self.api_key, url.password, url.query]
+        secrets += [value for name, value in parse_qsl(url.query) if _CREDENTIAL.search(name)]
         _without_credentials(self.parameters, secrets)
         if self.adapter == "litellm":  # it reads variables of its own choosing
             secrets += [
@@ -84,7 +85,8 @@ class Endpoint:
             ]
         for secret in secrets:
             if secret and len(secret) >= (16 if secret.isalpha() else 8):
-                text = text.replace(secret, "[redacted]")
+                for spelling in (secret, secret.replace("/", "\\/"), quote(secret, safe="")):
+                    text = text.replace(spelling, "[redacted]")
         return text
 
 

@@ -57,7 +57,8 @@ class Client:
             async with asyncio.timeout(self._endpoint.timeout_s):
                 return Response(await self._http.send(request), self._endpoint)
         except TimeoutError:
-            raise TransientError(f"no response in {self._endpoint.timeout_s:g} s") from None
+            limit = self._endpoint.timeout_s
+            raise TransientError(f"no complete response in {limit:g} s") from None
         except (httpx2.RequestError, aiohttp.ClientError, OSError) as error:
             why = shorten(self._endpoint.redact(str(error) or type(error).__name__))
             if is_unreachable(error):

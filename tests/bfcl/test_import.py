@@ -119,8 +119,13 @@ def test_a_failed_request_or_a_missing_reply_is_never_the_models(capsys):
     episodes = bench.load("run").episodes
     assert episodes["status"].tolist() == ["infra_error", "scored", "infra_error"]
     assert episodes["input_tokens"].isna().all()
-    warnings = capsys.readouterr().err
-    assert "no reply for 2 cases" in warnings and "holds no native call" in warnings
+    assert "no reply for 2 cases" in capsys.readouterr().err
+
+
+def test_prompted_results_named_native_get_a_warning(capsys):
+    record("m", simple_python="[tea.brew(kind='mint')]")
+    imported("--results", "m", "--strategy", "native", "--out", "run")
+    assert "holds no native call" in capsys.readouterr().err
 
 
 def test_native_and_prompted_results_share_a_run_that_other_commands_read(capsys):

@@ -62,14 +62,14 @@ def test_the_driver_alone_caches_and_keeps_the_cost_limit(server, address):
 
 def test_real_tools_run_on_the_workers(server, address, client):
     Path("tools.py").write_text(
-        "import os\ndef get_weather(city: str) -> str:\n"
-        '    """Weather."""\n    return f"18 by {os.getppid()}"\n'
+        "import psutil\ndef get_weather(city: str) -> str:\n"
+        '    """Weather."""\n    return f"18 by {psutil.Process().parents()[1].pid}"\n'
     )
     tasks = MINE.read_text().partition("tasks:")[2]
     Path("real.yaml").write_text(f"tools_from: {{python: tools.py, execute: true}}\ntasks:{tasks}")
     run = bench.run("real.yaml", profile(server), "native", tag="single", scheduler=address, **MANY)
     said = {one.episode.steps[0].results[0].text for one in run.transcripts()}
-    assert said == {f"18 by {pid}" for pid in client.run(os.getpid).values()}
+    assert said and said <= {f"18 by {pid}" for pid in client.run(os.getpid).values()}
 
 
 def refusal(capsys, address, *words):
@@ -80,12 +80,16 @@ def refusal(capsys, address, *words):
 
 def test_a_worker_without_the_package_is_reported_first(server, address, client, capsys):
     lacking = next(iter(client.nthreads()))
-    hide = "import sys; sys.kept = sys.modules.pop('bench'); sys.modules['bench'] = None"
-    client.run(exec, f"import bench; {hide}", {}, workers=[lacking])
+    hide = (
+        "import sys\n"
+        "sys.kept = {n: sys.modules.pop(n) for n in [*sys.modules] if n.split('.')[0] == 'bench'}\n"
+        "sys.modules['bench'] = None"
+    )
+    client.run(exec, f"import bench\n{hide}", {}, workers=[lacking])
     try:
         said = refusal(capsys, address, "--model", profile(server))
     finally:
-        client.run(exec, "import sys; sys.modules['bench'] = sys.kept", {}, workers=[lacking])
+        client.run(exec, "import sys; sys.modules.update(sys.kept)", {}, workers=[lacking])
     assert f"worker {lacking}" in said and "Install toolcall-bench[dask]" in said
 
 

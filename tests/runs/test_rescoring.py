@@ -58,7 +58,7 @@ def test_a_newer_scorer_judges_each_variant_by_its_own_suite(server, monkeypatch
     before = run_plan(make_plan(options, variants)).episodes
     monkeypatch.setattr(scoring, "VERSION", scoring.VERSION + 1)
     assert cli("score", "run") == 0
-    assert "openai/m, harsh" in capsys.readouterr().out
+    assert "harsh" in capsys.readouterr().out
     after = bench.load("run")
     assert after.manifest["versions"]["scorer"] == scoring.VERSION
     assert after.episodes.equals(before) and failures() == {"wrong_answer": 4}

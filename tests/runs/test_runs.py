@@ -104,7 +104,11 @@ def test_offline_an_edited_prompt_makes_the_run_incomplete(server):
 def test_unknown_usage_is_null_and_never_zero(serve):
     server = serve(lambda _: {"choices": completion("Hello.")["choices"]})
     episodes = run_on(server, strategy="native").episodes
-    assert episodes[["input_tokens", "output_tokens", "cached_tokens", "cost_usd"]].isna().all(axis=None)
+    assert (
+        episodes[["input_tokens", "output_tokens", "cached_tokens", "cost_usd"]]
+        .isna()
+        .all(axis=None)
+    )
 
 
 def test_repeats_and_paraphrases_count_once(server):

@@ -102,7 +102,7 @@ class Cluster:
                 raise InputError(f"the Dask worker {address} is not ready: {problem}")
 
     async def leave(self) -> None:
-        with contextlib.suppress(*_LOST, ValueError):  # ValueError: it was never registered
+        with contextlib.suppress(*_LOST, ValueError, KeyError):  # it was never registered
             await asyncio.wait_for(self._client.unregister_worker_plugin(self._name), CONNECT_S)
 
     @contextlib.asynccontextmanager

@@ -8,7 +8,7 @@ _HEADING = r"(?:Args|Arguments|Parameters|Params|Attributes)"
 _INDENTED = r"(?:\n+[ \t]+\S.*)"
 _PARAMETERS = re.compile(
     rf"^{_HEADING}: *{_INDENTED}+"  # Google
-    rf"|^{_HEADING} *\n-+ *(?:\n+\*{{0,2}}\w+(?: ?:.*)?$(?!\n-){_INDENTED}*)+"  # NumPy
+    rf"|^{_HEADING} *\n-+ *(?:\n+\*{{0,2}}\w+(?: ?:.+)?$(?!\n-){_INDENTED}*)+"  # NumPy
     rf"|^[:@](?:param|parameter|arg|argument|key|keyword|type) .*{_INDENTED}*",  # Sphinx, Epydoc
     re.MULTILINE,
 )
