@@ -10,7 +10,7 @@ _ALL_SUITES = ["weather", "orders", "hotel", "stocks"]
 RUNS: dict[str, dict[str, Any]] = {
     "weather": {"suite": "weather"},
     "descriptions": _NATIVE | {"factor": "descriptions"},
-    "errors": _NATIVE | {"factor": "errors", "suite": _ALL_SUITES},
+    "errors": _NATIVE | {"factor": "errors", "level": "opaque", "suite": _ALL_SUITES},
     "tool-count": _NATIVE | {"factor": "tool-count", "level": [15, 50], "limit": 54},
 }
 # The models whose native and prompted replies BFCL recorded, with the native folder's ending.
@@ -60,8 +60,8 @@ ADVICE = [
         "Say when not to use a tool", "as written − first sentence", "descriptions=first-sentence"
     ),
     _variants("Actionable errors fix recovery", "as written − Error 500", "errors=opaque"),
-    _variants("Never swallow an error", "as written − empty success", "errors=swallowed"),
     _variants("15 tools beat 50", "15 − 50", "tool-count=50", "tool-count=15"),
+    Advice("Never swallow an error", "`--factor errors`"),
     Advice("Put many tools behind a router", "`--factor tool-count`"),
     Advice("Name tools verb_noun", "`--factor names`"),
     Advice("Put constraints in the schema", "`--factor constraints`"),

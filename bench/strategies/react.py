@@ -26,6 +26,7 @@ _OTHER_ANSWER_LABEL = re.compile(r"^(?:AI|Response):", re.MULTILINE)
 _NAME = re.compile(r"[\w./<|>-]++")
 _NO_ACTION = re.compile(r"(?:none|null|n/?a|nothing|no (?:further )?(?:action|tool)s?)\b", re.I)
 _FINISH = re.compile(r"(?:finish|final[ _]?answer)\b", re.IGNORECASE)
+_SOME_TOOL = re.compile(r"\b([A-Za-z0-9]+(?:_[A-Za-z0-9]+)+)[\"'`*]{0,2} tool\b")
 _NEGATION = re.compile(r"\b(?:not?|never|cannot|without|instead)\b|n['’]t\b", re.IGNORECASE)
 _DECORATION = " \t\r\n`*'\""
 
@@ -230,6 +231,8 @@ class _Turn:
         """`I will use the get_weather tool` names one tool. `Search the web` names none."""
         words = {word.rstrip(".") for word in _NAME.findall(line)}
         named = [tool.name for tool in self._task.tools if tool.name in words]
+        # An invented tool in such a sentence is a call too, or it would never count as one.
+        named = named or list(set(_SOME_TOOL.findall(line)))
         if len(named) != 1 or _NEGATION.search(line):
             return None
         is_plain_word = named[0].isalpha() and named[0][1:].islower()

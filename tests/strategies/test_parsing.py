@@ -181,6 +181,11 @@ def test_a_wrong_name_is_never_corrected(name):
     assert meaning(parse("react", f"Action: {name}\n{INPUT}")) == [(name, {"city": "Oslo"})]
 
 
+def test_an_invented_tool_in_a_sentence_is_read_as_an_offered_one_is():
+    reading = parse("react", f'Action: I will use the "get_radar" tool for it.\n{INPUT}')
+    assert meaning(reading) == [("get_radar", {"city": "Oslo"})]
+
+
 def test_text_after_an_action_is_dropped_from_the_history():
     reading = parse("react", f"Action: get_weather\n{INPUT}\nObservation: 31\nFinal Answer: 31")
     assert reading.text == f"Action: get_weather\n{INPUT}"
