@@ -4,14 +4,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 _NATIVE = {"suite": "weather", "strategy": "native"}
-_ALL_SUITES = ["weather", "orders", "hotel", "stocks"]
 
-# By folder. Every task is run, except with 50 tools, where an episode takes three times as long.
+# By folder. Every task is run, except with 50 tools, where an episode takes twice as long.
 RUNS: dict[str, dict[str, Any]] = {
     "weather": {"suite": "weather"},
     "descriptions": _NATIVE | {"factor": "descriptions"},
-    "errors": _NATIVE | {"factor": "errors", "level": "opaque", "suite": _ALL_SUITES},
-    "tool-count": _NATIVE | {"factor": "tool-count", "level": [15, 50], "limit": 54},
+    "errors": _NATIVE | {"factor": "errors", "level": "opaque", "suite": ["weather", "orders"]},
+    "tool-count": _NATIVE | {"factor": "tool-count", "level": [15, 50], "limit": 45},
 }
 # The models whose native and prompted replies BFCL recorded, with the native folder's ending.
 RECORDED = {
