@@ -25,8 +25,10 @@ class Opening:
 def opening(study: Study) -> Opening:
     episodes, manifests = study.episodes, [run.manifest for run in study.runs.values()]
     suites = dict.fromkeys(suite for manifest in manifests for suite in manifest["selected"])
+    # A label such as `local` does not say which model it was.
+    names = [one["model"] for manifest in manifests for one in manifest["models"].values()]
     scope = [
-        plural(len(study.models), "model"),
+        names[0] if len(set(names)) == 1 else plural(len(study.models), "model"),
         plural(len(episodes[["suite", "task_id"]].drop_duplicates()), "task"),
         plural(len(episodes), "episode"),
         max(manifest["created"] for manifest in manifests).partition("T")[0],

@@ -32,8 +32,9 @@ class SideBySide:
 
     def __repr__(self) -> str:
         text = io.StringIO()
+        console = Console(file=text, width=100, color_system=None, force_jupyter=False)
         for transcripts in self._by_suite.values():
-            show_transcripts(Console(file=text, width=100, force_jupyter=False), transcripts)
+            show_transcripts(console, transcripts)
         return text.getvalue() or "No episode fits."
 
     def _repr_html_(self) -> str | None:
