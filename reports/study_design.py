@@ -4,13 +4,14 @@ from dataclasses import dataclass, field
 from typing import Any
 
 _NATIVE = {"suite": "weather", "strategy": "native"}
+_ENGLISH = ["weather", "orders", "hotel", "stocks"]
 
-# By folder. Every task is run, except with 50 tools, where an episode takes twice as long.
+# By folder. Every task is run. One suite has too few tool errors, so that run takes four.
 RUNS: dict[str, dict[str, Any]] = {
     "weather": {"suite": "weather"},
     "descriptions": _NATIVE | {"factor": "descriptions"},
-    "errors": _NATIVE | {"factor": "errors", "level": "opaque", "suite": ["weather", "orders"]},
-    "tool-count": _NATIVE | {"factor": "tool-count", "level": [15, 50], "limit": 45},
+    "errors": _NATIVE | {"factor": "errors", "level": "opaque", "suite": _ENGLISH},
+    "tool-count": _NATIVE | {"factor": "tool-count", "level": [15, 50]},
 }
 # The models whose native and prompted replies BFCL recorded, with the native folder's ending.
 RECORDED = {
