@@ -65,6 +65,7 @@ def test_a_first_look_runs_every_strategy_on_a_real_model(weights, capsys, monke
     for transcript in run.transcripts():
         first = transcript.episode.turns[0].reply
         assert first.input_tokens > 150 and 0 < first.output_tokens <= 40  # the tools got there
+        assert weights.name in str(first.raw) and str(weights.parent) not in str(first.raw)
         if transcript.strategy == "structured":
             assert "".join(first.content.split()).startswith('{"thought":')
     assert psutil.Process().children() == []

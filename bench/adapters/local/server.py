@@ -19,6 +19,8 @@ def main() -> None:
 
     params = xllamacpp.CommonParams()
     params.model.path = settings["path"]
+    # Replies name the model by its path otherwise, and stored runs get shared.
+    params.model_alias = {os.path.basename(settings["path"])}
     params.hostnames = ["127.0.0.1"]
     params.port = 0
     params.api_keys = [settings["key"]]
