@@ -159,11 +159,12 @@ def compare(arguments: argparse.Namespace, suite: Path) -> list[tuple[str, str, 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--inspect", type=os.path.abspath, help="a Python that has inspect-ai")
-    parser.add_argument("--inspect-episodes", type=int, default=256)
+    parser.add_argument("--inspect-episodes", type=int, default=1000)
     parser.add_argument(
         "--episodes", type=int, default=10_000, help="bench also runs ten times as many"
     )
     arguments = parser.parse_args()
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or every start compiles every module
     if arguments.episodes < TASKS or arguments.episodes % TASKS:
         parser.error(f"--episodes must be a multiple of {TASKS}")
     with tempfile.TemporaryDirectory() as folder:
