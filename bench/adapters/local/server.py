@@ -4,6 +4,7 @@ import json
 import os
 import sys
 import threading
+from pathlib import Path
 
 import xllamacpp
 
@@ -20,7 +21,7 @@ def main() -> None:
     params = xllamacpp.CommonParams()
     params.model.path = settings["path"]
     # Replies name the model by its path otherwise, and stored runs get shared.
-    params.model_alias = {os.path.basename(settings["path"])}
+    params.model_alias = {Path(settings["path"]).name}
     params.hostnames = ["127.0.0.1"]
     params.port = 0
     params.api_keys = [settings["key"]]
