@@ -15,6 +15,7 @@ class Received:
     headers: dict
     body: dict
     client_port: int = 0
+    raw: bytes = b""
 
 
 @dataclass
@@ -63,7 +64,7 @@ class _Handler(BaseHTTPRequestHandler):
             raise ConnectionResetError
         body = json.loads(sent)
         headers = {name.lower(): value for name, value in self.headers.items()}
-        received = Received(self.path, headers, body, self.client_address[1])
+        received = Received(self.path, headers, body, self.client_address[1], sent)
         self.server.received.append(received)
         response = self.server.answer(received)
         if not isinstance(response, Response):
