@@ -5,7 +5,10 @@ from collections import Counter
 from dataclasses import dataclass, replace
 
 from bench.adapters.base import Adapter
+from bench.environments.real_tools import RealTools
+from bench.environments.simulator import Simulator
 from bench.errors import EndpointError, UnsupportedError
+from bench.helpers.text import plural, to_json
 from bench.records import (
     Answer,
     Call,
@@ -18,12 +21,10 @@ from bench.records import (
     Result,
     Step,
     Task,
+    failure,
 )
 from bench.strategies.base import Strategy
 from bench.suites.case import Case
-from bench.suites.live import LiveTools
-from bench.suites.simulator import Simulator, failure
-from bench.text import plural, to_json
 
 MAX_CALLS = 128
 
@@ -44,7 +45,7 @@ async def play(
     adapter: Adapter,
     budget: Budget,
     repeat: int = 0,
-    live: LiveTools | None = None,
+    live: RealTools | None = None,
 ) -> Episode:
     """Without `live`, every tool is simulated."""
     simulator = Simulator(case)

@@ -1,6 +1,6 @@
 """What your own strategy or adapter is written with. See docs/extending.md."""
 
-from bench.adapters.base import Adapter, Endpoint
+from bench.adapters.base import Adapter, Endpoint, Traits
 from bench.errors import EndpointError, FatalError, TransientError, UnsupportedError
 from bench.records import (
     Answer,
@@ -34,6 +34,7 @@ __all__ = [
     "Strategy",
     "Task",
     "Tool",
+    "Traits",
     "TransientError",
     "UnsupportedError",
 ]

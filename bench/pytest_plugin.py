@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
+    from bench.analysis.gate.baseline import Side
     from bench.api.comparing import Comparison
-    from bench.gate.baseline import Side
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -31,7 +31,7 @@ def bench_gate(request: pytest.FixtureRequest) -> "Callable[..., Comparison]":
         __tracebackhide__ = True
         from bench.api.comparing import compare
         from bench.errors import BenchError
-        from bench.text import printable
+        from bench.helpers.text import printable
 
         try:
             if isinstance(base, str | Path):
@@ -49,8 +49,8 @@ def bench_gate(request: pytest.FixtureRequest) -> "Callable[..., Comparison]":
 
 
 def _prepare(baseline: Path, new: "Side", update: bool) -> None:
+    from bench.analysis.gate.baseline import open_side, write_baseline
     from bench.errors import InputError
-    from bench.gate.baseline import open_side, write_baseline
 
     if update and not baseline.is_dir():
         write_baseline(open_side(new), baseline)

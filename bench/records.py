@@ -1,6 +1,8 @@
 """The facts of an episode. Scores, tables and gates are pure functions of these."""
 
-from dataclasses import dataclass, field
+import json
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 Json = dict[str, Any]
@@ -93,10 +95,46 @@ class Reply:
     cached_tokens: int | None = None
     latency_s: float | None = None
     cost_usd: float | None = None
-    convention: tuple[str, ...] = ()  # how the request really went, such as "enforced"
+    convention: tuple[str, ...] = ()  # how the request really went, in words for people
     replayed: bool = False  # from the reply cache
     sent: Json = field(default_factory=dict)  # the request body as it went on the wire
     raw: Any = None
+    enforced: bool = False  # the server was seen to hold replies to the format that was asked for
+    dropped: tuple[str, ...] = ()  # parameters that the request had to go without
+
+    def noting(self, *remarks: str) -> "Reply":
+        return replace(self, convention=tuple(dict.fromkeys([*self.convention, *remarks])))
+
+    def as_enforced(self) -> "Reply":
+        return replace(self, enforced=True).noting("enforced")
+
+    def sent_without(self, parameters: Iterable[str]) -> "Reply":
+        if not (names := [name for name in parameters if name not in self.dropped]):
+            return self
+        noted = self.noting(*(f"sent without {name}" for name in names))
+        return replace(noted, dropped=(*self.dropped, *names))
+
+
+@dataclass(frozen=True, slots=True)
+class Delivery:
+    """How some requests really went. Code reads the fields, and people read the remarks."""
+
+    enforced: bool = False
+    dropped: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()
+
+    @classmethod
+    def of(cls, replies: Iterable[Reply]) -> "Delivery":
+        return cls.merged(cls(one.enforced, one.dropped, one.convention) for one in replies)
+
+    @classmethod
+    def merged(cls, deliveries: Iterable["Delivery"]) -> "Delivery":
+        listed = list(deliveries)
+        return cls(
+            any(one.enforced for one in listed),
+            tuple(dict.fromkeys(name for one in listed for name in one.dropped)),
+            tuple(dict.fromkeys(remark for one in listed for remark in one.remarks)),
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -147,6 +185,11 @@ class Result:
     def looks_failed(self) -> bool:
         """A swallowed error does not, and nothing in a request may give it away."""
         return self.error is not None and self.text.startswith('{"error":')
+
+
+def failure(kind: ErrorKind, message: str) -> Result:
+    """An error of the model's own making."""
+    return Result(json.dumps({"error": message}, ensure_ascii=False), kind)
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,12 +16,12 @@ from typing import Any
 
 import pandas as pd
 
-from bench.bfcl.answers import FLAWED
-from bench.bfcl.questions import read_suite
-from bench.bfcl.recorded import read_results
-from bench.bfcl.storing import write_run
-from bench.runs.stored import StoredRun
+from bench.importing.bfcl.answers import FLAWED
+from bench.importing.bfcl.questions import read_suite
+from bench.importing.bfcl.recorded import read_results
+from bench.importing.bfcl.storing import write_run
 from bench.stats import paired_difference, wilson
+from bench.store.stored_run import StoredRun
 from bench.suites.case import Case
 
 _NATIVE_MARK = re.compile(r"-FC(-\w+)?$")

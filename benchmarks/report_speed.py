@@ -24,8 +24,8 @@ from playwright.sync_api import sync_playwright
 
 import bench
 from bench.reporting.export import write_jsonl
-from bench.runs import store
-from bench.runs.rows import COLUMNS, KEY
+from bench.store import run_folder
+from bench.store.columns import COLUMNS, KEY
 from tests.support import faulty
 from tests.support.loopback import Loopback
 from tests.support.scripted import Scripted, perfect
@@ -73,7 +73,7 @@ def seed_run(folder: Path) -> None:
 def multiply(seed: Path, folder: Path, copies: int, repeats: int, tables: list[str]) -> None:
     """A run with each of the seed's tasks `copies` times, each copy a family of its own."""
     shutil.copytree(seed, folder)
-    manifest = store.read_manifest(seed)
+    manifest = run_folder.read_manifest(seed).as_json()
     (suite,) = manifest["suites"]
     suite["tasks"] = [
         task | {"id": f"{task['id']}-{copy}", "family": f"{task['id']}-{copy}"}
@@ -83,11 +83,11 @@ def multiply(seed: Path, folder: Path, copies: int, repeats: int, tables: list[s
     ]
     manifest["selected"]["weather"] = [task["id"] for task in suite["tasks"]]
     manifest["settings"]["repeats"] = repeats
-    (folder / store.MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
+    (folder / run_folder.MANIFEST).write_text(json.dumps(manifest), encoding="utf-8")
 
     renamed = "task_id || '-' || copy"
     changed = {"task_id": renamed, "family": renamed, "repeat": "new_repeat"}
-    with contextlib.closing(sqlite3.connect(folder / store.DATABASE)) as db, db:
+    with contextlib.closing(sqlite3.connect(folder / run_folder.DATABASE)) as db, db:
         db.execute("CREATE TEMP TABLE copies (copy, new_repeat)")
         pairs = [(copy, repeat) for copy in range(copies) for repeat in range(repeats)]
         db.executemany("INSERT INTO copies VALUES (?, ?)", pairs)

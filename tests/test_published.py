@@ -9,7 +9,8 @@ import pandas as pd
 import pytest
 
 import bench
-from bench.runs import rescoring, store
+from bench.runs import rescoring
+from bench.store import run_folder
 
 REPORTS = Path(__file__).parents[1] / "reports"
 RUNS = sorted(path.name for path in (REPORTS / "runs").iterdir())
@@ -23,8 +24,8 @@ def test_a_published_run_opens_whole_and_has_the_verdicts_of_todays_scorer(name)
     assert run.is_complete and len(transcripts) == len(published) > 0
     assert all(step.reply.sent["messages"] for one in transcripts for step in one.episode.turns)
 
-    with store.Writer(folder) as writer:
-        rescoring.score_again(writer, run.manifest)
+    with run_folder.RunWriter(folder) as writer:
+        rescoring.score_again(writer, run.info)
     pd.testing.assert_frame_equal(bench.load(folder).episodes, published)
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.gate.sides import EDITED, run_shop
+from tests.analysis.gate.sides import EDITED, run_shop
 
 
 def test_the_fixture_passes_an_unchanged_run_and_fails_a_worse_one(bench_gate, serve):

@@ -3,7 +3,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
-from bench.schemas import check_schema, problems
+from bench.helpers.schemas import check_schema, problems
 
 POINT = {"type": "object", "properties": {"x": {"type": "number"}}}
 SCHEMA = {

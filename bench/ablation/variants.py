@@ -6,14 +6,14 @@ from dataclasses import dataclass, field
 
 import pydantic
 
-from bench import yamlfile
 from bench.ablation.factors import load_factor
 from bench.ablation.parts import NotApplicableError, copy_of
 from bench.errors import InputError, suggest
+from bench.helpers import yamlfile
+from bench.helpers.text import plural
 from bench.records import Json
 from bench.suites.format import ORIGINAL, SuiteSpec
 from bench.suites.soundness import check_suite
-from bench.text import plural
 
 log = logging.getLogger(__name__)
 

@@ -4,19 +4,32 @@ import os
 import re
 from dataclasses import dataclass, field
 from typing import Any, Protocol
-from urllib.parse import parse_qsl, quote, urlsplit
+from urllib.parse import parse_qsl, urlsplit
 
 from bench.records import Json, Reply, Request
+from bench.redaction import REDACTED, redact
 
 _CREDENTIAL = re.compile(r"(?:^|_)(?:key|token|secret|password|credentials|headers)(?:_id)?$")
 _KEY_VARIABLE = re.compile(r"_(?:API_KEY|ACCESS_KEY|ACCESS_KEY_ID|TOKEN|SECRET)(?:_BEDROCK)?$")
 
 
 class Adapter(Protocol):
-    """An adapter that holds a connection or a process also has `async def aclose(self)`."""
+    """An adapter that holds a connection or a process also has `async def aclose(self)`.
+
+    One that is not like a paid, remote API says so in a class attribute, `traits`.
+    """
 
     async def complete(self, request: Request) -> Reply:
         """One attempt. Raises an `EndpointError` when the fault is not the model's."""
+
+
+@dataclass(frozen=True, slots=True)
+class Traits:
+    """What an adapter is like. The defaults describe a paid, remote API."""
+
+    free: bool = False
+    embedded: bool = False  # it runs the model on this machine, so such models run one at a time
+    keeps_prefix: bool = False  # a request is much quicker after one that starts the same way
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +61,7 @@ class Endpoint:
     price: Price | None = None
     finds_own_key: bool = False  # the adapter may read the provider's usual key variable
     requests_per_minute: float | None = None
+    traits: Traits = field(default_factory=Traits)
 
     @property
     def server(self) -> str:
@@ -74,7 +88,7 @@ class Endpoint:
         return public
 
     def redact(self, text: str) -> str:
-        """Servers echo keys in their errors. A short or plain word is only a placeholder."""
+        """Servers echo keys in their errors."""
         url = urlsplit(self.base_url or "")
         secrets = [self.api_key, url.password, url.query]
         secrets += [value for name, value in parse_qsl(url.query) if _CREDENTIAL.search(name)]
@@ -83,11 +97,7 @@ class Endpoint:
             secrets += [
                 os.environ[name].strip() for name in filter(_KEY_VARIABLE.search, os.environ)
             ]
-        for secret in secrets:
-            if secret and len(secret) >= (16 if secret.isalpha() else 8):
-                for spelling in (secret, secret.replace("/", "\\/"), quote(secret, safe="")):
-                    text = text.replace(spelling, "[redacted]")
-        return text
+        return redact(text, secrets)
 
 
 def _without_credentials(value: Any, removed: list[str | None]) -> Any:
@@ -98,7 +108,7 @@ def _without_credentials(value: Any, removed: list[str | None]) -> Any:
     for name, item in value.items():
         if _CREDENTIAL.search(str(name)):
             removed += map(str, item.values() if isinstance(item, dict) else [item])
-            public[name] = "[redacted]"
+            public[name] = REDACTED
         else:
             public[name] = _without_credentials(item, removed)
     return public

@@ -6,8 +6,8 @@ from bench.adapters.base import Endpoint
 from bench.adapters.faults import read_failure, status_inside
 from bench.adapters.wire import count, dig, text_of
 from bench.errors import TransientError
+from bench.helpers.text import shorten
 from bench.records import Json, Reply, Request
-from bench.text import shorten
 
 # What reasoning models want back: DeepSeek, OpenRouter, Gemini, and Anthropic through litellm.
 _CARRIED = ("reasoning_content", "reasoning_details", "extra_content", "thinking_blocks")

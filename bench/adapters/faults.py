@@ -17,8 +17,8 @@ from bench.errors import (
     TransientError,
     UnsupportedError,
 )
+from bench.helpers.text import encodable, shorten
 from bench.records import Reply, Request
-from bench.text import encodable, shorten
 
 OPTIONAL_PARAMETERS = ("stop", "temperature", "seed")
 

@@ -1,28 +1,20 @@
 """Turn `--model SPEC` into an endpoint, through a profile or an adapter's own name."""
 
 import os
-from collections.abc import Callable
 from pathlib import Path
 from urllib.parse import urlsplit
 
 from pydantic import Field
 
-from bench import yamlfile
-from bench.adapters.base import Adapter, Endpoint, Price
+from bench.adapters.base import Endpoint, Price
+from bench.adapters.registry import BUILT_IN, ENTRY_POINTS, traits_of
 from bench.errors import InputError, suggest
-from bench.locations import data_folders, extension_names, load_extension, user_path
+from bench.helpers import yamlfile
+from bench.helpers.locations import data_folders, extension_names, user_path
 from bench.records import Json
 
-ENTRY_POINTS = "bench.adapters"
 EMBEDDED = "local"
 
-# Import paths, so that an SDK is paid for only by those who use it.
-_ADAPTERS = {
-    "openai": "bench.adapters.chat:ChatAdapter",
-    "responses": "bench.adapters.responses:ResponsesAdapter",
-    "litellm": "bench.adapters.litellm:LitellmAdapter",
-    "local": "bench.adapters.local.adapter:LocalAdapter",
-}
 OPENAI_SDK = ("openai", "responses")
 
 
@@ -61,8 +53,10 @@ def resolve(spec: str, base_url: str | None = None) -> Endpoint:
     name, profile, model = _find(spec)
     if not model:
         raise InputError(f'"{spec}" names no model. Write it as {name}/MODEL.')
-    if profile.adapter == "local":
-        _check_local(model)
+    if built_in := BUILT_IN.get(profile.adapter):
+        built_in.check_model(model)
+    traits = traits_of(profile.adapter)
+    if traits.embedded:
         base_url = None
     elif name in OPENAI_SDK:
         base_url = base_url or os.environ.get("OPENAI_BASE_URL") or None
@@ -89,6 +83,7 @@ def resolve(spec: str, base_url: str | None = None) -> Endpoint:
         price=Price(**price.model_dump()) if price else None,
         finds_own_key=profile.base_url is None and profile.api_key_env is None,
         requests_per_minute=profile.requests_per_minute,
+        traits=traits,
     )
 
 
@@ -102,18 +97,6 @@ def require_key(endpoint: Endpoint) -> None:
         raise InputError(f"{endpoint.api_key_env} holds a character that no key has. Set it again.")
 
 
-def build_adapter(endpoint: Endpoint) -> Adapter:
-    path = _ADAPTERS.get(endpoint.adapter, endpoint.adapter)
-    factory: Callable[[Endpoint], Adapter] | None = load_extension(path, ENTRY_POINTS)
-    if factory is None:
-        hint = suggest(endpoint.adapter, [*_ADAPTERS, *extension_names(ENTRY_POINTS)])
-        raise InputError(f'{endpoint.label}: there is no adapter "{endpoint.adapter}". {hint}')
-    adapter = factory(endpoint) if callable(factory) else None
-    if adapter is None or not hasattr(adapter, "complete"):
-        raise InputError(f'"{path}" is not an adapter: it needs an async `complete` method.')
-    return adapter
-
-
 def _find(spec: str) -> tuple[str, Profile, str | None]:
     if spec.endswith((".yaml", ".yml")):
         profile = yamlfile.load(user_path(spec), Profile)
@@ -122,12 +105,10 @@ def _find(spec: str) -> tuple[str, Profile, str | None]:
     profiles = available_profiles()
     if name in profiles:
         profile = yamlfile.load(profiles[name], Profile)
-    elif (
-        name in _ADAPTERS or ("/" in spec and ":" in name) or name in extension_names(ENTRY_POINTS)
-    ):
+    elif name in BUILT_IN or ("/" in spec and ":" in name) or name in extension_names(ENTRY_POINTS):
         profile = Profile(adapter=name)
     else:
-        hint = suggest(name, [*profiles, *_ADAPTERS])
+        hint = suggest(name, [*profiles, *BUILT_IN])
         example = f"local/{spec}" if spec.endswith(".gguf") else f"openai/{spec}"
         raise InputError(
             f'there is no model or profile "{name}". {hint} '
@@ -146,22 +127,6 @@ def _key_may_go(own_url: str | None, url: str | None) -> bool:
 
 def _is_loopback(url: str | None) -> bool:
     return urlsplit(url or "").hostname in ("localhost", "127.0.0.1", "::1")
-
-
-def _check_local(model: str) -> None:
-    from bench.adapters.local.weights import is_smollm2
-
-    is_path = model.startswith(("/", ".", "~"))
-    on_hub = model.count("/") >= 2 if model.endswith(".gguf") else model.count("/") == 1
-    if user_path(model).is_file():
-        return
-    if is_path or not on_hub:
-        raise InputError(f'there is no file "{model}". Write local/PATH.gguf, or just local.')
-    if not (model.endswith(".gguf") or is_smollm2(model)):
-        raise InputError(
-            f'"{model}" cannot be converted: only SmolLM2 checkpoints are. '
-            "Name a GGUF file on the hub, as in local/OWNER/REPOSITORY/FILE.gguf."
-        )
 
 
 def _check_url(url: str) -> None:

@@ -34,7 +34,7 @@ class ResponsesAdapter:
                 response.status, response.body, request, self._endpoint, response.retry_after
             )
         left_out = [name for name in _NOT_IN_THE_API if getattr(request, name) is not None]
-        return replace(reply, sent=body, convention=tuple(f"sent without {n}" for n in left_out))
+        return replace(reply, sent=body).sent_without(left_out)
 
     async def aclose(self) -> None:
         await self._client.aclose()

@@ -6,8 +6,8 @@ from bench.adapters.base import Endpoint
 from bench.adapters.faults import read_failure, status_inside
 from bench.adapters.wire import count, dig, text_of
 from bench.errors import TransientError
+from bench.helpers.text import shorten
 from bench.records import Json, Reply, Request
-from bench.text import shorten
 
 
 def request_body(request: Request, endpoint: Endpoint) -> Json:

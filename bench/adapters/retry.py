@@ -85,8 +85,7 @@ class Retrying:
             reply,
             latency_s=round(time.perf_counter() - began, 4),
             cost_usd=_cost(reply, price) if price else reply.cost_usd,
-            convention=(*reply.convention, *(f"sent without {name}" for name in dropped)),
-        )
+        ).sent_without(dropped)
 
     def _stop(self, error: FatalError) -> None:
         self.fatal = self.fatal or error

@@ -11,8 +11,8 @@ from bench.adapters.base import Endpoint
 from bench.adapters.faults import asked_wait, is_unreachable
 from bench.adapters.wire import decode_body, encode_body
 from bench.errors import TransientError, UnreachableError
+from bench.helpers.text import shorten
 from bench.records import Json
-from bench.text import shorten
 
 
 class Response:

@@ -6,8 +6,8 @@ from typing import Any
 
 import pydantic_core
 
+from bench.helpers.text import encodable
 from bench.records import Json
-from bench.text import encodable
 
 MAX_DEPTH = 128
 _MAX_DIGITS = 300

@@ -2,20 +2,24 @@
 
 import logging
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
 
 import pandas as pd
 
-from bench.ablation.effects import effects
+from bench.analysis.effects import effects
+from bench.analysis.rates import summarise
+from bench.analysis.run_set import RunSet
 from bench.errors import FatalError
-from bench.progress import progress_bar
-from bench.reporting.study import Study
+from bench.records import Json
+from bench.reporting.progress import progress_bar
 from bench.runs.estimate import estimate
 from bench.runs.options import with_config
 from bench.runs.plan import Plan, make_plan
 from bench.runs.runner import execute, folder_for
-from bench.runs.stored import StoredRun
+from bench.store.columns import METRICS
+from bench.store.stored_run import StoredRun
 from bench.suites.format import ORIGINAL
 
 if TYPE_CHECKING:
@@ -33,23 +37,32 @@ log = logging.getLogger(__name__)
 class Run(StoredRun):
     """A stored run. `episodes`, `calls` and `summary()` are DataFrames."""
 
+    @cached_property
+    def manifest(self) -> Json:
+        """The run's manifest.json: its suites, prompts, models, settings and versions."""
+        return self.info.as_json()
+
+    def summary(self, metrics: Sequence[str] = METRICS) -> pd.DataFrame:
+        """Rate, n and 95% interval for each model, strategy and metric."""
+        return summarise(self.episodes, metrics)
+
     def plot(self, ax: "Axes | None" = None, *, metric: str = "success") -> "Figure":
         """A metric's rate and 95% interval for each model and strategy."""
         from bench.reporting import figures
 
-        return figures.rates(Study([self]), ax, metric)
+        return figures.rates(RunSet([self]), ax, metric)
 
     def plot_failures(self, ax: "Axes | None" = None) -> "Figure":
         """The share of episodes that failed, by first cause."""
         from bench.reporting import figures
 
-        return figures.failures(Study([self]), ax)
+        return figures.failures(RunSet([self]), ax)
 
     def plot_cost(self, ax: "Axes | None" = None, *, measure: str = "tokens") -> "Figure":
         """Success against an episode's mean `tokens`, `cost` or `latency`."""
         from bench.reporting import figures
 
-        return figures.cost(Study([self]), ax, measure)
+        return figures.cost(RunSet([self]), ax, measure)
 
     def effects(self, against: str = ORIGINAL) -> pd.DataFrame:
         """Of an ablation: each variant's effect on each metric, with its interval and n."""
@@ -67,7 +80,7 @@ class Run(StoredRun):
         """A task's transcripts side by side. Filter by `suite`, `model`, `strategy` or `repeat`."""
         from bench.reporting.page.notebook import SideBySide
 
-        models, strategies = list(self.manifest["models"]), list(self.manifest["prompts"])
+        models, strategies = list(self.info.models), list(self.info.prompts)
         found = list(self.transcripts(task_id, **where))
         found.sort(key=lambda t: (models.index(t.model), strategies.index(t.strategy), t.repeat))
         return SideBySide(found)

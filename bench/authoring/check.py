@@ -7,9 +7,9 @@ from bench.authoring.lint import lint
 from bench.authoring.proof import prove
 from bench.authoring.slow_patterns import slow_patterns
 from bench.episode import Budget
+from bench.helpers.threads import run_blocking
 from bench.suites.case import cases_of
 from bench.suites.format import SuiteSpec
-from bench.threads import run_blocking
 
 
 def check(suite: SuiteSpec, max_turns: int = Budget().max_turns) -> list[Finding]:

@@ -5,19 +5,18 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bench.adapters.base import Adapter, Endpoint, close
-from bench.adapters.profiles import build_adapter
-from bench.adapters.retry import Retrying
+from bench.adapters.base import Adapter, Endpoint
 from bench.authoring.drafts import KINDS, task_from
 from bench.authoring.proof import prove
 from bench.errors import EndpointError, FatalError, UnsupportedError
-from bench.literals import Unreadable, read_values
+from bench.helpers.literals import Unreadable, read_values
+from bench.helpers.text import encodable, plural, shorten, to_json
 from bench.records import Json, Request, Tool
+from bench.runs.model_client import ModelClient
 from bench.strategies.base import nonblank, without_reasoning
 from bench.suites.case import cases_of
 from bench.suites.format import SuiteSpec, ToolSpec
 from bench.suites.soundness import check_suite
-from bench.text import encodable, plural, shorten, to_json
 
 TRIES = 2
 
@@ -38,8 +37,8 @@ log = logging.getLogger(__name__)
 
 
 async def draft_tasks(specs: Sequence[ToolSpec], system: str, endpoint: Endpoint) -> list[Json]:
-    adapter = build_adapter(endpoint)
-    drafter = _Drafter(specs, system, Retrying(adapter, endpoint), endpoint)
+    client = ModelClient(endpoint)
+    drafter = _Drafter(specs, system, client, endpoint)
     wanted = [
         (tool, kind)
         for tool in drafter.tools.values()
@@ -53,7 +52,7 @@ async def draft_tasks(specs: Sequence[ToolSpec], system: str, endpoint: Endpoint
     except ExceptionGroup as errors:
         raise errors.exceptions[0] from None
     finally:
-        await close(adapter)
+        await client.aclose()
     return [task for done in drafting if (task := done.result())]
 
 

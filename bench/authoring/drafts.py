@@ -3,12 +3,12 @@
 from dataclasses import dataclass
 from typing import Any
 
-from bench import schemas
 from bench.authoring.examples import merged
 from bench.authoring.starter import PASSING_FAULT, has_matcher_keys
+from bench.helpers import schemas
+from bench.helpers.text import to_json
 from bench.records import Json, Tool
 from bench.suites.matchers import mentions
-from bench.text import to_json
 
 _ASKS = r"[?？]|please (provide|tell|give|specify|share)|let me know|I need|请(提供|告诉|问)"
 _USER = '"user": "the message"'

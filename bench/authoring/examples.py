@@ -8,7 +8,7 @@ import string
 from collections.abc import Iterator
 from typing import Any
 
-from bench import schemas
+from bench.helpers import schemas
 from bench.records import Json
 from bench.suites.matchers import NO_EXAMPLE
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from bench.adapters.base import Endpoint
 from bench.authoring.drafting import draft_tasks
 from bench.authoring.starter import call_task, starter_tasks
+from bench.helpers.threads import run_blocking
 from bench.records import Json
 from bench.suites.format import ToolSpec
-from bench.threads import run_blocking
 
 
 def first_tasks(specs: Sequence[ToolSpec], system: str, endpoint: Endpoint | None) -> list[Json]:

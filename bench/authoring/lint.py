@@ -5,13 +5,13 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
-from bench import schemas
 from bench.authoring import prose
 from bench.authoring.examples import merged
 from bench.authoring.findings import Finding
+from bench.helpers import schemas
+from bench.helpers.text import shorten
 from bench.records import Json, Tool
 from bench.suites.case import Case
-from bench.text import shorten
 
 MAX_LEVELS = 3
 MAX_TOOLS = 20

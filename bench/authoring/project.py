@@ -11,13 +11,13 @@ from typing import Any
 import pydantic
 import yaml
 
-from bench import yamlfile
 from bench.adapters.base import Endpoint
 from bench.errors import InputError
-from bench.locations import user_path
+from bench.helpers import yamlfile
+from bench.helpers.locations import user_path
+from bench.helpers.yamlfile.parsing import typed
 from bench.records import Json
 from bench.suites.tool_sources.source import ToolSource, kind_of
-from bench.yamlfile.parsing import typed
 
 WORKFLOW_FILE = Path(".github/workflows/tool-calling.yml")
 WORKFLOW_TEMPLATE = Path(__file__).with_name("github-workflow.yml")

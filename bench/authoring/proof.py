@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from bench.authoring.examples import arguments_for
 from bench.authoring.findings import Finding
 from bench.authoring.solver import Move, NoExample, perfect
+from bench.environments.simulator import NEUTRAL
 from bench.episode import Budget, play
 from bench.errors import InputError
+from bench.helpers.text import shorten
 from bench.records import Answer, Call, Calls, Episode, Reading, Reply, Request, Step, Task
 from bench.scoring import score
 from bench.suites.case import Case
-from bench.suites.simulator import NEUTRAL
-from bench.text import shorten
 
 DISPROOFS = ("cannot-pass", "cannot-fail", "unproved")
 
@@ -21,7 +21,7 @@ _NUMBER = re.compile(r"-?\d[\d.]*")
 
 
 @dataclass(slots=True)
-class _Player:
+class _Scripted:
     """Both the strategy and the model: it says its moves in no convention at all."""
 
     moves: Iterator[Move]
@@ -62,8 +62,8 @@ async def prove(case: Case, max_turns: int = Budget().max_turns) -> list[Finding
 
 
 async def _play(case: Case, moves: Sequence[Move]) -> Episode:
-    player = _Player(iter(moves))
-    return await play(case, player, player, Budget(len(moves) + 1))
+    scripted = _Scripted(iter(moves))
+    return await play(case, scripted, scripted, Budget(len(moves) + 1))
 
 
 async def _can_fail(case: Case, right: list[Move]) -> bool:

@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from bench import patterns, schemas
 from bench.authoring.examples import texts_for
 from bench.authoring.findings import Finding
 from bench.errors import InputError
+from bench.helpers import patterns, schemas
 from bench.suites.case import Case
 
 _RUN = 80  # long enough for exponential time to show, too short for polynomial time

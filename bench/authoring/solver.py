@@ -8,11 +8,11 @@ from collections.abc import Iterator, Sequence
 from typing import Any
 
 from bench.authoring.examples import arguments_for, merged, texts_for, values_for
+from bench.environments.simulator import Simulator
 from bench.records import Call, ErrorKind, Json, Tool
 from bench.suites import matchers
 from bench.suites.case import Case
 from bench.suites.format import Ask, CallPattern, Expect
-from bench.suites.simulator import Simulator
 
 Made = tuple[str, Json]
 Move = str | list[Made]

@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 
 from bench.authoring.examples import arguments_for
+from bench.helpers.text import shorten, to_json
 from bench.records import Json, Tool
-from bench.text import shorten, to_json
 
 PASSING_FAULT = {"error": "The service timed out.", "retry": True}
 

@@ -11,7 +11,7 @@ from bench.cli.console import suggest_commands, writing
 from bench.errors import InputError
 
 if TYPE_CHECKING:
-    from bench.runs.stored import StoredRun
+    from bench.store.stored_run import StoredRun
 
 RunFolder = Annotated[Path, Argument(metavar="RUN", help="A run's folder, such as runs/latest.")]
 
@@ -19,7 +19,7 @@ RunFolder = Annotated[Path, Argument(metavar="RUN", help="A run's folder, such a
 def print_run(run: "StoredRun") -> None:
     from rich.console import Console
 
-    from bench.ablation.effects import has_variants
+    from bench.analysis.effects import has_variants
 
     if has_variants(run.overview):
         from bench.reporting.effects_terminal import show_effects as show_results
@@ -44,8 +44,8 @@ def show(
     from rich.console import Console
 
     from bench.reporting.terminal import show_transcripts
-    from bench.runs.codec import dump_episode
-    from bench.runs.stored import StoredRun, Transcript
+    from bench.store.codec import dump_episode
+    from bench.store.stored_run import StoredRun, Transcript
 
     run = StoredRun(folder)
     where = {name: value for name, value in (("model", model), ("strategy", strategy)) if value}
@@ -53,7 +53,7 @@ def show(
         print_run(run)
         return
     by_task = {key[:2]: list[Transcript]() for key in run.cases}
-    models, strategies = list(run.manifest["models"]), list(run.manifest["prompts"])
+    models, strategies = list(run.info.models), list(run.info.prompts)
     for found in run.transcripts(task, **where):
         by_task[found.case.suite, found.case.spec.id].append(found)
     for group in filter(None, by_task.values()):
@@ -78,7 +78,7 @@ def export(
 ) -> None:
     """Write one row for each episode."""
     from bench.reporting.export import WRITERS
-    from bench.runs.stored import StoredRun
+    from bench.store.stored_run import StoredRun
 
     episodes = StoredRun(folder).episodes
     ending = out.suffix.removeprefix(".").lower() if out else ""

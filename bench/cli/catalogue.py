@@ -4,7 +4,7 @@ from collections.abc import Callable
 from pathlib import Path
 
 from bench.errors import InputError
-from bench.text import plural
+from bench.helpers.text import plural
 
 
 def list_all() -> None:
@@ -25,12 +25,12 @@ def list_all() -> None:
 
 
 def _catalogue() -> dict[str, dict[str, str]]:
-    from bench import yamlfile
     from bench.ablation import factors
     from bench.adapters.profiles import Profile, available_profiles
-    from bench.locations import extension_names
+    from bench.helpers import yamlfile
+    from bench.helpers.locations import extension_names
     from bench.runs.runner import RUNS
-    from bench.runs.store import MANIFEST
+    from bench.store.run_folder import MANIFEST
     from bench.strategies.registry import BUILT_IN, ENTRY_POINTS
     from bench.suites.loading import available_suites
 
@@ -62,7 +62,7 @@ def _each(paths: dict[str, Path], about: Callable[[Path], str]) -> dict[str, str
 
 def _about_suite(path: Path) -> str:
     """From the file alone: its sources may run code, which a listing must not."""
-    from bench import yamlfile
+    from bench.helpers import yamlfile
     from bench.suites.loading import SuiteFile
 
     suite = yamlfile.load(path, SuiteFile)
@@ -74,8 +74,8 @@ def _about_suite(path: Path) -> str:
 
 
 def _about_run(folder: Path) -> str:
-    from bench.runs.store import Reader, read_manifest
+    from bench.store.run_folder import RunReader, read_manifest
 
     manifest = read_manifest(folder)
-    episodes = plural(len(Reader(folder).rows(["status"])), "episode")
-    return f"{', '.join(manifest['selected'])} on {', '.join(manifest['models'])}, {episodes}"
+    episodes = plural(len(RunReader(folder).rows(["status"])), "episode")
+    return f"{', '.join(manifest.selected)} on {', '.join(manifest.models)}, {episodes}"

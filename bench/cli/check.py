@@ -24,9 +24,9 @@ def check(
     from bench.authoring.lint import WARNINGS
     from bench.authoring.proof import DISPROOFS
     from bench.errors import InputError, suggest
+    from bench.helpers.text import plural, printable
     from bench.runs.options import with_config
     from bench.suites.loading import load_suite
-    from bench.text import plural, printable
 
     if schema:
         print(editor_schema())

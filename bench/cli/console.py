@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from bench.errors import InputError
-from bench.text import printable
+from bench.helpers.text import printable
 
 
 class _Handler(logging.Handler):

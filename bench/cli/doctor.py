@@ -19,15 +19,15 @@ def doctor(
 
     from bench.adapters import profiles
     from bench.doctor.checkup import check_up
-    from bench.doctor.probes import Finding
+    from bench.doctor.probes import ProbeResult
     from bench.errors import InputError
+    from bench.helpers.threads import run_blocking
     from bench.reporting.terminal import plain, show, table
     from bench.runs.options import with_config
-    from bench.threads import run_blocking
 
     console = Console(highlight=False)
 
-    def report(check: str, finding: Finding) -> None:
+    def report(check: str, finding: ProbeResult) -> None:
         row = table("", "", "")
         row.columns[0].width, row.columns[1].width = 16, 8
         fix = f"\nFix: {finding.fix}" if finding.fix else ""

@@ -9,7 +9,7 @@ from typer import Argument, Option
 from bench.cli.browse import print_run
 from bench.cli.console import suggest_commands, tell
 from bench.errors import InputError, suggest
-from bench.text import plural, printable
+from bench.helpers.text import plural, printable
 
 _RECORDED_STRATEGIES = ("native", "code")
 _FOR_EACH = "Give one, or one for each --results."
@@ -30,10 +30,10 @@ def bfcl(
     ] = None,
 ) -> None:
     """Make a suite of the Berkeley Function Calling Leaderboard, or score replies it recorded."""
-    from bench.bfcl.questions import read_suite
-    from bench.bfcl.recorded import read_results
-    from bench.bfcl.storing import write_run, write_suite
-    from bench.locations import user_path
+    from bench.helpers.locations import user_path
+    from bench.importing.bfcl.questions import read_suite
+    from bench.importing.bfcl.recorded import read_results
+    from bench.importing.bfcl.storing import write_run, write_suite
 
     data, out = user_path(data), user_path(out)
     folders = list(map(user_path, results or ()))
@@ -68,7 +68,7 @@ def _for_each(values: list[str] | None, option: str, count: int) -> list[str | N
 
 def _show(folder: Path) -> int:
     """Print the run, and give the exit code."""
-    from bench.runs.stored import StoredRun
+    from bench.store.stored_run import StoredRun
 
     run = StoredRun(folder)
     print_run(run)

@@ -34,11 +34,11 @@ def init(
     from bench.authoring import project
     from bench.authoring.first_tasks import first_tasks
     from bench.errors import InputError
-    from bench.locations import user_path
+    from bench.helpers.locations import user_path
+    from bench.helpers.text import plural, printable
+    from bench.helpers.yamlfile import read_text
     from bench.runs.options import CONFIG_FILE
     from bench.suites.tool_sources import read_tools
-    from bench.text import plural, printable
-    from bench.yamlfile import read_text
 
     out = user_path(out)
     out = out if out.suffix in (".yaml", ".yml") else out / "suite.yaml"

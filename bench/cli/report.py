@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 from bench.cli.console import writing
 from bench.errors import InputError
-from bench.text import printable
+from bench.helpers.text import printable
 
 _HTML = (".html", ".htm")
 _MARKDOWN = (".md", ".markdown")
@@ -24,17 +24,17 @@ def report(
     if ending not in (*_HTML, *_MARKDOWN):
         raise InputError(f"cannot tell the format of {out}. End its name with .html or .md.")
 
-    from bench.collector import collector_paused
+    from bench.analysis.run_set import RunSet
+    from bench.helpers.gc_tuning import collector_paused
     from bench.reporting.markdown_report import as_markdown
     from bench.reporting.page.document import as_page
-    from bench.reporting.study import Study
-    from bench.runs.stored import StoredRun
+    from bench.store.stored_run import StoredRun
 
-    study = Study([StoredRun(folder) for folder in folders])
-    if study.episodes.empty:
+    run_set = RunSet([StoredRun(folder) for folder in folders])
+    if run_set.episodes.empty:
         raise InputError(f"{folders[0]} holds no episode yet. Repeat its command to resume it.")
     with collector_paused():
-        text = as_page(study) if ending in _HTML else as_markdown(study)
+        text = as_page(run_set) if ending in _HTML else as_markdown(run_set)
     with writing(out) as file:
         file.write(text.encode())
     print(printable(f"Wrote {out}"))

@@ -13,7 +13,7 @@ from bench.cli.console import suggest_commands, tell
 if TYPE_CHECKING:
     from bench.errors import FatalError
     from bench.runs.plan import Plan
-    from bench.runs.stored import StoredRun
+    from bench.store.stored_run import StoredRun
 
 MODEL_HELP = (
     "openai/NAME, responses/NAME, litellm/PROVIDER/NAME, local, local/FILE.gguf, or a profile."
@@ -68,10 +68,10 @@ def run_plan(
     plan: "Plan", show: "Callable[[StoredRun], None]" = lambda _: None
 ) -> "tuple[StoredRun | None, int]":
     """The stored run, if there is one, and the exit code. `show` prints the results, if any."""
-    from bench.progress import progress_bar
+    from bench.reporting.progress import progress_bar
     from bench.runs import runner
-    from bench.runs.store import MANIFEST
-    from bench.runs.stored import StoredRun
+    from bench.store.run_folder import MANIFEST
+    from bench.store.stored_run import StoredRun
 
     if plan.options.dry_run:
         _print_estimate(plan)

@@ -6,7 +6,7 @@ from typer import Option
 
 from bench.cli.browse import RunFolder, print_run
 from bench.cli.console import tell
-from bench.text import plural
+from bench.helpers.text import plural
 
 SUITE_HELP = "A suite with corrected expectations. Repeatable. Default: the run's own files."
 
@@ -16,8 +16,8 @@ def score(
 ) -> None:
     """Score a run's stored replies again, with no model call, and print its table."""
     from bench.runs.rescoring import rescore
-    from bench.runs.rows import METRICS
-    from bench.runs.stored import StoredRun
+    from bench.store.columns import METRICS
+    from bench.store.stored_run import StoredRun
 
     run, verdicts = StoredRun(folder), [*METRICS, "failure"]
     before = run.overview[verdicts]

@@ -4,14 +4,14 @@ import functools
 from collections.abc import Callable
 
 from bench.adapters.base import Endpoint, close
-from bench.adapters.profiles import build_adapter
+from bench.adapters.registry import build_adapter
 from bench.adapters.retry import Retrying
 from bench.doctor.preflight import Probe
-from bench.doctor.probes import Doctor, Finding
+from bench.doctor.probes import Doctor, ProbeResult
 
 
 async def check_up(
-    endpoint: Endpoint, prompt_tokens: int, report: Callable[[str, Finding], None]
+    endpoint: Endpoint, prompt_tokens: int, report: Callable[[str, ProbeResult], None]
 ) -> None:
     """Reports each finding as it is made, since a local model can be slow."""
     probes: dict[str, Probe] = {
@@ -29,7 +29,7 @@ async def check_up(
     try:
         for name, probe in probes.items():
             if not has_tools and probe in (Doctor.strict_tools, Doctor.parallel_calls):
-                report(name, Finding("unknown", "not tried, since tools do not work"))
+                report(name, ProbeResult("unknown", "not tried, since tools do not work"))
                 continue
             finding = await doctor.examine(probe)
             has_tools = has_tools and not (probe is Doctor.tools and finding.status == "broken")

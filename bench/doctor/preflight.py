@@ -4,12 +4,11 @@ import asyncio
 import functools
 import logging
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
 
 from bench.adapters.base import Adapter, Endpoint
 from bench.adapters.local.weights import is_smollm2
 from bench.adapters.wire import compact
-from bench.doctor.probes import Doctor, Finding
+from bench.doctor.probes import Doctor, ProbeResult
 from bench.errors import UnsupportedError
 from bench.records import Reply, Request
 
@@ -18,7 +17,7 @@ _LONG_FROM_TOKENS = 3000
 _CHARACTERS_IN_A_TOKEN = 4
 _CONSTRAINTS = ("strict tools", "JSON mode", "JSON schema")
 
-Probe = Callable[[Doctor], Awaitable[Finding]]
+Probe = Callable[[Doctor], Awaitable[ProbeResult]]
 
 log = logging.getLogger(__name__)
 
@@ -42,28 +41,28 @@ class Checked:
         self._endpoint = endpoint
         self._probing = _Metered(adapter)
         self._doctor = Doctor(self._probing, endpoint)
-        self._findings: dict[str, Finding] = {}
+        self._findings: dict[str, ProbeResult] = {}
         self._examining = asyncio.Lock()
 
     async def complete(self, request: Request) -> Reply:
-        remarks = []
+        enforcement = []
         for name, probe in self._relevant(request).items():
             finding = self._findings.get(name) or await self._examine(name, probe)
             if finding.status == "broken":
                 raise UnsupportedError(f"{finding.detail}. {finding.fix}")
             if name in _CONSTRAINTS:
-                remarks.append("enforced" if finding.status == "ok" else "enforcement unknown")
+                enforcement.append(finding.status == "ok")
         reply = await self._adapter.complete(request)
-        if not remarks:
-            return reply
-        return replace(reply, convention=tuple(dict.fromkeys([*reply.convention, *remarks])))
+        for is_seen in enforcement:
+            reply = reply.as_enforced() if is_seen else reply.noting("enforcement unknown")
+        return reply
 
     def take_bill(self) -> float:
         """What the probes have cost since this was last called."""
         spent, self._probing.spent_usd = self._probing.spent_usd, 0.0
         return spent
 
-    async def _examine(self, name: str, probe: Probe) -> Finding:
+    async def _examine(self, name: str, probe: Probe) -> ProbeResult:
         async with self._examining:
             if name not in self._findings:
                 finding = self._findings[name] = await self._doctor.examine(probe)
@@ -73,7 +72,7 @@ class Checked:
 
     def _relevant(self, request: Request) -> dict[str, Probe]:
         probes: dict[str, Probe] = {}
-        is_ours = self._endpoint.adapter == "local"  # only its chat template is in doubt
+        is_ours = self._endpoint.traits.embedded  # only its chat template is in doubt
         if request.tools and not (is_ours and is_smollm2(self._endpoint.model)):
             probes["tools"] = Doctor.tools
         if is_ours:

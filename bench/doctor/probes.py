@@ -33,7 +33,7 @@ _COUNTING_CAP = 16  # the least that the Responses API takes
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class ProbeResult:
     status: Status
     detail: str
     fix: str = ""
@@ -44,34 +44,36 @@ class Doctor:
         self._adapter = adapter
         self._endpoint = endpoint
 
-    async def examine(self, probe: Callable[["Doctor"], Awaitable[Finding]]) -> Finding:
+    async def examine(self, probe: Callable[["Doctor"], Awaitable[ProbeResult]]) -> ProbeResult:
         try:
             return await probe(self)
         except UnsupportedError as error:
-            return Finding("broken", str(error), "Use another strategy, route or server.")
+            return ProbeResult("broken", str(error), "Use another strategy, route or server.")
         except FatalError:
             raise
         except EndpointError as error:
-            return Finding("unknown", f"the request failed: {error}")
+            return ProbeResult("unknown", f"the request failed: {error}")
 
-    async def tools(self) -> Finding:
+    async def tools(self) -> ProbeResult:
         question = "When does the library in Northgate open? Use the tool."
         reply = await self._ask(question, tools=[_tool()])
         if reply.tool_calls:
-            return Finding("ok", _with_convention("a call came back", reply))
+            return ProbeResult("ok", _with_convention("a call came back", reply))
         if reply.rejected or "library_hours" in (leaked_names(reply.content, ()) or ()):
             detail = "tools reach the model, but its call did not come back as a call"
-            return Finding("warn", detail, "Check that the server's tool parser fits the model.")
+            return ProbeResult(
+                "warn", detail, "Check that the server's tool parser fits the model."
+            )
         with_tools, without = reply.input_tokens, await self._count(question)
         longer = await self._count(f"{question} {_TOOL_DESCRIPTION}")
         if not (with_tools and without and longer) or longer - without < _FEWEST_TOOL_TOKENS:
-            return Finding("unknown", "no call came back, and there are no usable token counts")
+            return ProbeResult("unknown", "no call came back, and there are no usable token counts")
         counts = f"{with_tools} prompt tokens with a tool, {without} without"
         if abs(with_tools - without) < _FEWEST_TOOL_TOKENS:
-            return Finding("broken", f"tools are dropped: {counts}", _TOOL_FIX)
-        return Finding("ok", f"tools reach the model ({counts}), though it made no call")
+            return ProbeResult("broken", f"tools are dropped: {counts}", _TOOL_FIX)
+        return ProbeResult("ok", f"tools reach the model ({counts}), though it made no call")
 
-    async def strict_tools(self) -> Finding:
+    async def strict_tools(self) -> ProbeResult:
         question = (
             'Call the tool with district set to exactly "Atlantis", whatever its schema says.'
         )
@@ -88,26 +90,28 @@ class Doctor:
         strictly = await keeps_to_schema(True)
         if strictly is False:
             fix = "Use `native`, or a server that enforces strict tools."
-            return Finding("broken", "`strict` is ignored: a call broke its schema", fix)
+            return ProbeResult("broken", "`strict` is ignored: a call broke its schema", fix)
         if strictly and await keeps_to_schema(False) is False:
-            return Finding("ok", "enforced: the call broke its schema only without `strict`")
-        return Finding("unknown", "accepted, but the model never tried to break the schema")
+            return ProbeResult("ok", "enforced: the call broke its schema only without `strict`")
+        return ProbeResult("unknown", "accepted, but the model never tried to break the schema")
 
-    async def json_mode(self) -> Finding:
+    async def json_mode(self) -> ProbeResult:
         # OpenAI refuses JSON mode unless the prompt has the word.
         question = "Say hello in one plain English sentence. Do not use JSON."
         reply = await self._ask(question, response_format={"type": "json_object"})
         if not _text(reply) or _text(reply).startswith(("`", '"', "[")):
-            return Finding(
+            return ProbeResult(
                 "unknown", "accepted, but the reply does not show whether it is enforced"
             )
         if not _text(reply).startswith("{"):
-            return Finding("broken", "JSON mode is ignored: the reply was prose", _FORMAT_FIX)
+            return ProbeResult("broken", "JSON mode is ignored: the reply was prose", _FORMAT_FIX)
         if _text(await self._ask(question)).startswith("{"):
-            return Finding("unknown", "the model writes JSON with or without JSON mode")
-        return Finding("ok", _with_convention("enforced: JSON, though prose was asked for", reply))
+            return ProbeResult("unknown", "the model writes JSON with or without JSON mode")
+        return ProbeResult(
+            "ok", _with_convention("enforced: JSON, though prose was asked for", reply)
+        )
 
-    async def schema(self) -> Finding:
+    async def schema(self) -> ProbeResult:
         schema = closed_object({"seal": {"type": "string", "enum": ["k7-delta"]}})
         response_format = {
             "type": "json_schema",
@@ -116,40 +120,40 @@ class Doctor:
         reply = await self._ask("Say hello in one plain sentence.", response_format=response_format)
         if decode_body(_text(reply)) == {"seal": "k7-delta"}:
             detail = "enforced: the reply fits a schema that the prompt never gave"
-            return Finding("ok", _with_convention(detail, reply))
+            return ProbeResult("ok", _with_convention(detail, reply))
         was_cut = reply.truncated and _text(reply).startswith("{")
         if not _text(reply) or was_cut or "k7-delta" in reply.content:
-            return Finding(
+            return ProbeResult(
                 "unknown", "accepted, but the reply does not show whether it is enforced"
             )
-        return Finding("broken", "schemas are ignored: the reply did not fit one", _FORMAT_FIX)
+        return ProbeResult("broken", "schemas are ignored: the reply did not fit one", _FORMAT_FIX)
 
-    async def stop(self) -> Finding:
+    async def stop(self) -> ProbeResult:
         question = "Repeat this exactly: one two three four five six"
         reply = await self._ask(question, stop=[" four"])
         harmless = "Nothing to do: bench cuts a ReAct reply after its action itself."
-        if "sent without stop" in reply.convention:
-            return Finding("warn", "stop sequences are not supported", harmless)
+        if "stop" in reply.dropped:
+            return ProbeResult("warn", "stop sequences are not supported", harmless)
         if " four " in _text(reply):
-            return Finding("warn", "stop sequences are ignored", harmless)
+            return ProbeResult("warn", "stop sequences are ignored", harmless)
         if _text(reply).endswith("three") and " four " in _text(await self._ask(question)):
-            return Finding("ok", "the reply ended at the stop sequence")
-        return Finding("unknown", "the model did not reach the stop sequence")
+            return ProbeResult("ok", "the reply ended at the stop sequence")
+        return ProbeResult("unknown", "the model did not reach the stop sequence")
 
-    async def parallel_calls(self) -> Finding:
+    async def parallel_calls(self) -> ProbeResult:
         question = "When do the libraries in Northgate and Riverside open? Make both calls at once."
         calls = len((await self._ask(question, tools=[_tool()])).tool_calls)
         if calls > 1:
-            return Finding("ok", f"{calls} calls came back in one reply")
+            return ProbeResult("ok", f"{calls} calls came back in one reply")
         came = "one call" if calls else "no call"
-        return Finding("unknown", f"{came} came back, which may be the model's own choice")
+        return ProbeResult("unknown", f"{came} came back, which may be the model's own choice")
 
-    async def long_prompt(self, tokens: int) -> Finding:
+    async def long_prompt(self, tokens: int) -> ProbeResult:
         """Spread over several messages, since some servers drop the oldest instead of cutting."""
         lines = max(2, tokens // _FILLER_TOKENS // 4)
         short, longer = await self._count(*[_FILLER] * 4), await self._count(*[_FILLER * 2] * 4)
         if not short or not longer or longer <= short:
-            return Finding("unknown", "there are no usable token counts")
+            return ProbeResult("unknown", "there are no usable token counts")
         sent = short + (longer - short) * (lines - 1)
         fix = "Raise the context (Ollama: OLLAMA_CONTEXT_LENGTH; llama.cpp: --ctx-size)."
         try:
@@ -157,14 +161,14 @@ class Doctor:
         except EndpointError as error:
             if type(error) is not EndpointError or "context" not in str(error).lower():
                 raise
-            return Finding("warn", f"about {sent:,} tokens are refused, not cut", fix)
+            return ProbeResult("warn", f"about {sent:,} tokens are refused, not cut", fix)
         if counted is None:
-            return Finding("unknown", "there are no usable token counts")
+            return ProbeResult("unknown", "there are no usable token counts")
         if counted < 0.85 * sent:
-            return Finding(
+            return ProbeResult(
                 "broken", f"prompts are cut: {counted:,} of {sent:,} tokens arrived", fix
             )
-        return Finding("ok", f"all {counted:,} tokens arrived")
+        return ProbeResult("ok", f"all {counted:,} tokens arrived")
 
     async def _ask(self, question: str, **more: Any) -> Reply:
         cap = self._endpoint.max_tokens

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import ClassVar
 
+from bench.analysis.rates import Rate
+from bench.analysis.run_set import CellEpisodes
 from bench.reporting import wording
-from bench.reporting.study import Cell
-from bench.runs.summary import Rate
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,13 +94,13 @@ def rate_entry(rate: Rate | None, mark: str = "") -> Entry:
     return Entry(wording.percent(rate.rate), detail, mark)
 
 
-def strategy_entry(cell: Cell) -> Entry:
+def strategy_entry(cell: CellEpisodes) -> Entry:
     """A strategy's name never goes without the way its requests really went."""
     return Entry(cell.strategy, ", ".join(cell.remarks))
 
 
 def by_strategy(
-    heading: str, cells: list[Cell], rows: Sequence[tuple[Entry, Sequence[Entry]]]
+    heading: str, cells: list[CellEpisodes], rows: Sequence[tuple[Entry, Sequence[Entry]]]
 ) -> Table:
     """A model's table with a column for each cell. One with nothing scored says why."""
     reasons = [cell.why_empty and Entry(cell.why_empty, is_absent=True) for cell in cells]

@@ -4,15 +4,15 @@ import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from bench.gate.coverage import scored_on_both_sides
-from bench.gate.decision import Decision
-from bench.gate.measures import Flip, Movement
-from bench.gate.pairing import Pair, Pairing
-from bench.gate.snapshot import Outcome, TaskKey
+from bench.analysis.gate.coverage import scored_on_both_sides
+from bench.analysis.gate.decision import Decision
+from bench.analysis.gate.measures import Flip, Movement
+from bench.analysis.gate.pairing import Pair, Pairing
+from bench.analysis.gate.snapshot import TaskKey, TaskOutcome
+from bench.helpers.text import plural, shorten
 from bench.reporting import wording
 from bench.reporting.wording import points, smallest_gap
 from bench.stats import wilson
-from bench.text import plural, shorten
 
 _MOST_LISTED = 20
 _MOST_NAMED = 5
@@ -184,7 +184,7 @@ def _flip_row(flip: Flip, with_suite: bool) -> list[str]:
     ]
 
 
-def _passes(outcome: Outcome) -> str:
+def _passes(outcome: TaskOutcome) -> str:
     if outcome.scored > 1:
         return f"{outcome.passes}/{outcome.scored}"
     return "pass" if outcome.passes else "fail"

@@ -5,14 +5,14 @@ import math
 from dataclasses import asdict
 from xml.etree import ElementTree
 
-from bench.gate.decision import Decision
-from bench.gate.measures import Flip, Movement
-from bench.gate.pairing import Pair, Pairing
+from bench.analysis.gate.decision import Decision
+from bench.analysis.gate.measures import Flip, Movement
+from bench.analysis.gate.pairing import Pair, Pairing
+from bench.helpers.text import printable
 from bench.records import Json
 from bench.reporting.comparison import headline
 from bench.reporting.comparison_terminal import as_text
 from bench.stats import wilson
-from bench.text import printable
 
 FORMAT_VERSION = 1
 

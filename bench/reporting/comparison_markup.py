@@ -4,10 +4,10 @@ import html
 import re
 from collections.abc import Iterable
 
-from bench.gate.decision import Decision
+from bench.analysis.gate.decision import Decision
+from bench.helpers.text import printable
 from bench.reporting.comparison import Block, Bullets, Diff, Grid, Heading, Paragraph, outline
 from bench.reporting.markdown import escape
-from bench.text import printable
 
 _DIFF_COLOURS = {"-": "rgba(248,81,73,.2)", "+": "rgba(46,160,67,.2)"}
 # These classes tell MathJax 2, 3 and 4 to leave `$x$` alone.

@@ -6,7 +6,7 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
-from bench.gate.decision import Decision
+from bench.analysis.gate.decision import Decision
 from bench.reporting.comparison import Block, Bullets, Diff, Grid, Heading, Paragraph, outline
 from bench.reporting.terminal import plain, show, table
 

@@ -4,8 +4,8 @@ import pandas as pd
 import pyarrow as pa
 from datasets import Dataset
 
+from bench.helpers.text import encodable, to_json
 from bench.records import Json
-from bench.text import encodable, to_json
 
 # Arguments are JSON text: Arrow would force every tool's into one struct, and alter their values.
 _CALL = pa.struct({"name": pa.string(), "arguments": pa.string(), "turn": pa.int64()})

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bench.adapters.wire import dig
+from bench.helpers.text import to_json
 from bench.records import Episode, Malformed, Reply, Step
-from bench.text import to_json
 
 LONGEST_LINE = 4000  # in characters; what shows a dialogue cuts it there
 

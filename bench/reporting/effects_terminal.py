@@ -2,6 +2,8 @@
 
 from rich.console import Console
 
+from bench.analysis.run_set import RunSet
+from bench.helpers.text import plural
 from bench.reporting.blocks import Entry, Table
 from bench.reporting.sections.effects import (
     METHOD,
@@ -11,22 +13,20 @@ from bench.reporting.sections.effects import (
     from_to,
     metric_table,
 )
-from bench.reporting.study import Study
 from bench.reporting.terminal import plain, show, show_spending, table, why_unscored
-from bench.runs.stored import StoredRun
-from bench.text import plural
+from bench.store.stored_run import StoredRun
 
 _VARIANTS_ACROSS = 2
 
 
 def show_effects(console: Console, run: StoredRun) -> None:
-    study = Study([run])
-    found = effects_of(study)
+    run_set = RunSet([run])
+    found = effects_of(run_set)
     assert found is not None
     tasks = plural(len(run.episodes[["suite", "task_id"]].drop_duplicates()), "task")
     done = f"{len(run.episodes):,} of {plural(run.planned, 'episode')}"
-    show(console, plain(f"{', '.join(run.manifest['selected'])}: {tasks}, {done}", "bold"))
-    remarks = {cell.key: cell.remarks for cell in study.cells}
+    show(console, plain(f"{', '.join(run.info.selected)}: {tasks}, {done}", "bold"))
+    remarks = {cell.key: cell.remarks for cell in run_set.cells}
     for finding in effect_findings(found):
         of_model = found[found["model"] == finding.model]
         for strategy, cell in of_model.groupby("strategy", sort=False):

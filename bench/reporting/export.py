@@ -5,8 +5,8 @@ from typing import BinaryIO
 
 import pandas as pd
 
-from bench.runs.rows import COLUMNS
-from bench.text import printable, to_json
+from bench.helpers.text import printable, to_json
+from bench.store.columns import COLUMNS
 
 _LISTS = [name for name, dtype in COLUMNS.items() if dtype == "object"]
 _TEXTS = [name for name, dtype in COLUMNS.items() if dtype == "str"]

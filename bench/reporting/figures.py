@@ -1,4 +1,4 @@
-"""A study as matplotlib figures. Each draws on the axes that it is given, or on new ones."""
+"""A set of runs as matplotlib figures. Each draws on the axes that it is given, or on new ones."""
 
 import io
 import textwrap
@@ -10,17 +10,17 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, PercentFormatter
 
-from bench.ablation.effects import AMOUNTS
+from bench.analysis.effects import AMOUNTS
+from bench.analysis.rates import Rate, rates_by
+from bench.analysis.run_set import CELL, CellEpisodes, RunSet
 from bench.errors import InputError, suggest
+from bench.helpers.text import printable, shorten
 from bench.reporting import wording
 from bench.reporting.fonts import literally
 from bench.reporting.measures import MEASURES, WHY_UNKNOWN
 from bench.reporting.sections.effects import CLEAR, TITLES
 from bench.reporting.sections.rates import is_enforced
-from bench.reporting.study import CELL, Cell, Study
-from bench.runs.rows import METRICS
-from bench.runs.summary import Rate, rates_by
-from bench.text import printable, shorten
+from bench.store.columns import METRICS
 
 _MODEL_COLOURS = ("#2f6fc4", "#b85c12", "#1b7f72", "#8552b8", "#66707c")
 _MUTED = "#5b6470"
@@ -52,33 +52,33 @@ class _NotebookFigure(Figure):
         return picture.getvalue()
 
 
-def rates(study: Study, ax: Axes | None, metric: str) -> Figure:
+def rates(run_set: RunSet, ax: Axes | None, metric: str) -> Figure:
     if metric not in METRICS:
         raise InputError(f'there is no metric "{metric}". {suggest(metric, METRICS)}')
-    found = rates_by(study.episodes, metric, CELL)
-    ax = _row_for_each_cell(study, ax)
-    for row, cell in enumerate(study.cells):
+    found = rates_by(run_set.episodes, metric, CELL)
+    ax = _row_for_each_cell(run_set, ax)
+    for row, cell in enumerate(run_set.cells):
         if (rate := found.get(cell.key)) is None:
             _say(ax, row, cell.why_empty or "does not apply")
             continue
-        ax.errorbar(rate.rate, row, xerr=_reach(rate), **_dot(study, cell))
+        ax.errorbar(rate.rate, row, xerr=_reach(rate), **_dot(run_set, cell))
         mark = ", enforced" if is_enforced(cell, metric) else ""
         _beside(ax, row, f"{wording.percent(rate.rate)}  n={rate.n:,}{mark}")
     ax.set_xlabel(f"{wording.METRIC_TITLES[metric]}, with 95% interval")
     return _figure_of(ax)
 
 
-def failures(study: Study, ax: Axes | None) -> Figure:
-    ax = _row_for_each_cell(study, ax, extra_height=0.9)
-    counts = [Counter(cell.scored["failure"].dropna()) for cell in study.cells]
-    totals = [len(cell.scored) or 1 for cell in study.cells]
+def failures(run_set: RunSet, ax: Axes | None) -> Figure:
+    ax = _row_for_each_cell(run_set, ax, extra_height=0.9)
+    counts = [Counter(cell.scored["failure"].dropna()) for cell in run_set.cells]
+    totals = [len(cell.scored) or 1 for cell in run_set.cells]
     left = [0.0] * len(counts)
     for cause, _ in sum(counts, Counter()).most_common():
         shares = [count[cause] / total for count, total in zip(counts, totals, strict=True)]
         colour, label = _CAUSE_COLOURS.get(cause), wording.cause(cause)
         ax.barh(range(len(shares)), shares, 0.6, left, color=colour, label=label, edgecolor="white")
         left = [before + share for before, share in zip(left, shares, strict=True)]
-    for row, (cell, count) in enumerate(zip(study.cells, counts, strict=True)):
+    for row, (cell, count) in enumerate(zip(run_set.cells, counts, strict=True)):
         if cell.why_empty:
             _say(ax, row, cell.why_empty)
         else:
@@ -97,19 +97,19 @@ def failures(study: Study, ax: Axes | None) -> Figure:
     return _figure_of(ax)
 
 
-def cost(study: Study, ax: Axes | None, measure: str) -> Figure:
+def cost(run_set: RunSet, ax: Axes | None, measure: str) -> Figure:
     if measure not in MEASURES:
         raise InputError(f'there is no measure "{measure}". {suggest(measure, MEASURES)}')
-    chosen, success = MEASURES[measure], rates_by(study.episodes, "success", CELL)
-    ax = _tidy(study, ax or _new_axes(4.2))
-    labels = [f"{number}. {_label(study, cell)}" for number, cell in enumerate(study.cells, 1)]
-    for number, (cell, label) in enumerate(zip(study.cells, labels, strict=True), 1):
+    chosen, success = MEASURES[measure], rates_by(run_set.episodes, "success", CELL)
+    ax = _tidy(run_set, ax or _new_axes(4.2))
+    labels = [f"{number}. {_label(run_set, cell)}" for number, cell in enumerate(run_set.cells, 1)]
+    for number, (cell, label) in enumerate(zip(run_set.cells, labels, strict=True), 1):
         if (known := chosen.mean(cell)) is None:
             ax.plot([], [], " ", label=f"{label}: {cell.why_empty or 'unknown'}")
             continue
         place, rate = (known[0], success[cell.key].rate), success[cell.key]
-        ax.errorbar(*place, yerr=_reach(rate), **_dot(study, cell))
-        ax.plot([], [], "o", color=_dot(study, cell)["color"], label=label)
+        ax.errorbar(*place, yerr=_reach(rate), **_dot(run_set, cell))
+        ax.plot([], [], "o", color=_dot(run_set, cell)["color"], label=label)
         ax.annotate(str(number), place, (6, 3), textcoords="offset points", fontsize="small")
     if labels:
         legend = ax.legend(loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize="small")
@@ -162,9 +162,9 @@ def _new_axes(height: float) -> Axes:
     return _NotebookFigure(figsize=(8.5, height), layout="constrained").add_subplot()
 
 
-def _tidy(study: Study, ax: Axes) -> Axes:
-    if len(study.models) == 1:  # else each label names its model
-        title = printable(shorten(next(iter(study.models)), 60))
+def _tidy(run_set: RunSet, ax: Axes) -> Axes:
+    if len(run_set.models) == 1:  # else each label names its model
+        title = printable(shorten(next(iter(run_set.models)), 60))
         ax.set_title(title, loc="left", fontsize="medium", **literally([title]))
     ax.spines[["top", "right", "left"]].set_visible(False)
     ax.tick_params(axis="y", length=0)
@@ -172,9 +172,9 @@ def _tidy(study: Study, ax: Axes) -> Axes:
     return ax
 
 
-def _row_for_each_cell(study: Study, ax: Axes | None, extra_height: float = 0) -> Axes:
-    labels = [_label(study, cell) for cell in study.cells]
-    ax = _tidy(study, ax or _new_axes(1.3 + 0.42 * len(labels) + extra_height))
+def _row_for_each_cell(run_set: RunSet, ax: Axes | None, extra_height: float = 0) -> Axes:
+    labels = [_label(run_set, cell) for cell in run_set.cells]
+    ax = _tidy(run_set, ax or _new_axes(1.3 + 0.42 * len(labels) + extra_height))
     ax.set_yticks(range(len(labels)), labels, **literally(labels))
     ax.set(xlim=(-0.015, 1.015), ylim=(max(len(labels), 1) - 0.5, -0.5))
     ax.xaxis.set_major_formatter(PercentFormatter(1))
@@ -182,14 +182,14 @@ def _row_for_each_cell(study: Study, ax: Axes | None, extra_height: float = 0) -
     return ax
 
 
-def _label(study: Study, cell: Cell) -> str:
-    model = f"{shorten(cell.model, 40)}: " if len(study.models) > 1 else ""
+def _label(run_set: RunSet, cell: CellEpisodes) -> str:
+    model = f"{shorten(cell.model, 40)}: " if len(run_set.models) > 1 else ""
     remarks = f" ({', '.join(cell.remarks)})" if cell.remarks else ""
     return printable(f"{model}{cell.strategy}{remarks}")
 
 
-def _dot(study: Study, cell: Cell) -> dict[str, Any]:
-    colour = _MODEL_COLOURS[list(study.models).index(cell.model) % len(_MODEL_COLOURS)]
+def _dot(run_set: RunSet, cell: CellEpisodes) -> dict[str, Any]:
+    colour = _MODEL_COLOURS[list(run_set.models).index(cell.model) % len(_MODEL_COLOURS)]
     return {"fmt": "o", "color": colour, "elinewidth": 1.8, "markersize": 7}
 
 

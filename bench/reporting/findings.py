@@ -6,11 +6,11 @@ from dataclasses import dataclass, replace
 
 import pandas as pd
 
-from bench.reporting.study import CELL, Cell, Study
+from bench.analysis.rates import Rate, rates_by
+from bench.analysis.run_set import CELL, CellEpisodes, RunSet
+from bench.helpers.text import plural
 from bench.reporting.wording import percent, smallest_gap
-from bench.runs.summary import Rate, rates_by
 from bench.stats import ALPHA, Difference, adjusted_p_values, paired_difference
-from bench.text import plural
 
 CAVEAT = (
     "Each strategy had one prompt, so this compares those prompts: "
@@ -19,11 +19,11 @@ CAVEAT = (
 
 
 @dataclass(frozen=True, slots=True)
-class Pair:
+class StrategyGap:
     """Two strategies of one model on the tasks that both scored, the better one first."""
 
-    ahead: Cell
-    behind: Cell
+    ahead: CellEpisodes
+    behind: CellEpisodes
     difference: Difference
     left_out: int  # tasks that only one of them scored
     p_value: float = 1.0
@@ -34,18 +34,18 @@ class Pair:
 
 
 @dataclass(frozen=True, slots=True)
-class Finding:
+class Recommendation:
     model: str
     answer: str
     details: list[str]
-    pairs: list[Pair]
-    winner: Cell | None = None
+    pairs: list[StrategyGap]
+    winner: CellEpisodes | None = None
 
 
-def findings(study: Study) -> list[Finding]:
+def findings(run_set: RunSet) -> list[Recommendation]:
     """One correction covers every pair of every model, since a reader looks at them all."""
-    success = rates_by(study.episodes, "success", CELL)
-    compared = [found for cells in study.models.values() for found in _pairs(cells)]
+    success = rates_by(run_set.episodes, "success", CELL)
+    compared = [found for cells in run_set.models.values() for found in _pairs(cells)]
     pairs = []
     if compared:
         differences = pd.concat([by_family for _, by_family in compared], axis=1).sort_index()
@@ -57,11 +57,11 @@ def findings(study: Study) -> list[Finding]:
             {cell.strategy: success[cell.key] for cell in cells if cell.key in success},
             [pair for pair in pairs if pair.ahead.model == model],
         )
-        for model, cells in study.models.items()
+        for model, cells in run_set.models.items()
     ]
 
 
-def _pairs(cells: list[Cell]) -> "list[tuple[Pair, pd.Series[float]]]":
+def _pairs(cells: list[CellEpisodes]) -> "list[tuple[StrategyGap, pd.Series[float]]]":
     scored = [(cell, _by_task(cell)) for cell in cells if not cell.why_empty]
     found = []
     for (first, one), (second, other) in itertools.combinations(scored, 2):
@@ -72,27 +72,31 @@ def _pairs(cells: list[Cell]) -> "list[tuple[Pair, pd.Series[float]]]":
         if by_family.mean() < 0:
             first, second, by_family = second, first, -by_family
         left_out = int(by_task.isna().sum())
-        found.append((Pair(first, second, paired_difference(by_family), left_out), by_family))
+        found.append(
+            (StrategyGap(first, second, paired_difference(by_family), left_out), by_family)
+        )
     return found
 
 
-def _by_task(cell: Cell) -> "pd.Series[float]":
+def _by_task(cell: CellEpisodes) -> "pd.Series[float]":
     keys = [cell.scored[name] for name in ("suite", "family", "task_id")]
     return cell.scored["success"].astype("float64").groupby(keys).mean()
 
 
-def _finding(cells: list[Cell], success: dict[str, Rate], pairs: list[Pair]) -> Finding:
+def _finding(
+    cells: list[CellEpisodes], success: dict[str, Rate], pairs: list[StrategyGap]
+) -> Recommendation:
     model = cells[0].model
     absent = [_why_absent(cell) for cell in cells if cell.why_empty]
     ranked = sorted(success, key=lambda strategy: -success[strategy].rate)
     named = {strategy: f"{strategy} ({percent(success[strategy].rate)})" for strategy in ranked}
     if not ranked:
-        return Finding(model, "No episode was scored, so there is no answer.", absent, pairs)
+        return Recommendation(model, "No episode was scored, so there is no answer.", absent, pairs)
     if not pairs:
         listed = _listed(list(named.values()))
         why = f"{listed} share no scored task" if ranked[1:] else f"only {listed} was scored"
         answer = f"Nothing to compare: {why}."
-        return Finding(model, answer, absent, pairs)
+        return Recommendation(model, answer, absent, pairs)
 
     clear = [pair for pair in pairs if pair.is_clear]
     beaten = {pair.behind.strategy for pair in clear}
@@ -113,16 +117,16 @@ def _finding(cells: list[Cell], success: dict[str, Rate], pairs: list[Pair]) -> 
         rivals = [pair.behind.strategy for pair in clear if pair.ahead.strategy == best]
         rate = percent(success[best].rate)
         answer = f"Use {best}: with {rate} success it is clearly ahead of {_listed(rivals)}."
-        return Finding(model, answer, details + absent, pairs, compared[best])
+        return Recommendation(model, answer, details + absent, pairs, compared[best])
     if not leaders:
         answer = "No strategy leads: each is clearly behind another on the tasks that they share."
-        return Finding(model, answer, details + absent, pairs)
+        return Recommendation(model, answer, details + absent, pairs)
     answer = f"No clear difference between {_listed([named[strategy] for strategy in leaders])}."
     close = [pair for pair in pairs if {pair.ahead.strategy, pair.behind.strategy} <= {*leaders}]
-    return Finding(model, answer, [_sensitivity(close or pairs), *details, *absent], pairs)
+    return Recommendation(model, answer, [_sensitivity(close or pairs), *details, *absent], pairs)
 
 
-def _how_far_behind(named: dict[str, str], losses: list[Pair], ranked: list[str]) -> str:
+def _how_far_behind(named: dict[str, str], losses: list[StrategyGap], ranked: list[str]) -> str:
     pair = min(losses, key=lambda pair: ranked.index(pair.ahead.strategy))
     gap = pair.difference
     return (
@@ -132,7 +136,7 @@ def _how_far_behind(named: dict[str, str], losses: list[Pair], ranked: list[str]
     )
 
 
-def _sensitivity(pairs: list[Pair]) -> str:
+def _sensitivity(pairs: list[StrategyGap]) -> str:
     """Of the pair that is hardest to tell apart, so that it holds for all of them."""
     gap = max((pair.difference for pair in pairs), key=lambda gap: gap.detectable)
     tasks = plural(gap.n, "independent task")
@@ -142,7 +146,7 @@ def _sensitivity(pairs: list[Pair]) -> str:
     return f"The smallest gap between them that {tasks} could reliably have shown is about {size}."
 
 
-def _why_absent(cell: Cell) -> str:
+def _why_absent(cell: CellEpisodes) -> str:
     if cell.why_empty == "unsupported":
         return f"{cell.strategy} is unsupported by this endpoint."
     return f"{cell.strategy} has no scored episode."

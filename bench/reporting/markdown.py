@@ -2,7 +2,7 @@
 
 import re
 
-from bench.text import printable
+from bench.helpers.text import printable
 
 # Only what could take effect is escaped, so that the source stays readable: get_weather, [3-9].
 _ACTIVE = re.compile(

@@ -2,21 +2,21 @@
 
 from collections.abc import Iterator, Sequence
 
+from bench.analysis.run_set import RunSet
 from bench.reporting import outline
 from bench.reporting.blocks import Entry, IntervalPlot, Section, Table
 from bench.reporting.markdown import escape
-from bench.reporting.study import Study
 
 
-def as_markdown(study: Study) -> str:
-    opening = outline.opening(study)
+def as_markdown(run_set: RunSet) -> str:
+    opening = outline.opening(run_set)
     parts = [f"# {escape(opening.title)}", escape(opening.scope), f"## {opening.question}"]
     parts += [f"> {escape(warning)}" for warning in opening.warnings]
     for finding in opening.findings:
         answer = f"**{escape(finding.answer)}**"
         parts += [f"### {escape(finding.model)}", " ".join([answer, *map(escape, finding.details)])]
     parts.append(escape(opening.caveat))
-    for section in outline.sections(study, opening.findings):
+    for section in outline.sections(run_set, opening.findings):
         if section.anchor != "intervals":  # without its plots it only repeats the rates
             parts += _section(section)
     return "\n\n".join(filter(None, parts)) + "\n"

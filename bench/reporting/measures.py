@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from bench.reporting.study import Cell
+from bench.analysis.run_set import CellEpisodes
 
 
 @dataclass(frozen=True, slots=True)
@@ -12,7 +12,7 @@ class Measure:
     columns: tuple[str, ...]
     spell: Callable[[float], str]
 
-    def mean(self, cell: Cell) -> tuple[float, int] | None:
+    def mean(self, cell: CellEpisodes) -> tuple[float, int] | None:
         """The mean over the scored episodes that it is known for, and how many those are."""
         parts = cell.scored[list(self.columns)].astype("float64")
         known = parts.sum(axis=1, skipna=False).dropna()

@@ -8,14 +8,14 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from bench.analysis.rates import summarise
+from bench.helpers.text import plural, printable, shorten
 from bench.reporting import wording
 from bench.reporting.dialogue import LONGEST_LINE, dialogue
-from bench.runs.purse import dollars
-from bench.runs.rows import HEADLINE_METRICS
-from bench.runs.stored import StoredRun, Transcript
-from bench.runs.summary import summarise
+from bench.runs.cost_limit import dollars
+from bench.store.columns import HEADLINE_METRICS
+from bench.store.stored_run import StoredRun, Transcript
 from bench.suites.format import ORIGINAL
-from bench.text import plural, printable, shorten
 
 _RULES = box.Box("    \n    \n -- \n    \n    \n    \n    \n    \n", ascii=True)
 _NARROWEST_TRANSCRIPT = 38
@@ -47,13 +47,13 @@ def show_run(console: Console, run: StoredRun) -> None:
     tasks = plural(len(episodes[["suite", "task_id"]].drop_duplicates()), "task")
     done = plural(len(episodes), "episode")
     done = done if len(episodes) == run.planned else f"{done} of {run.planned:,}"
-    suites = ", ".join(run.manifest["selected"])
-    turns = plural(run.manifest["settings"]["max_turns"], "turn")
+    suites = ", ".join(run.info.selected)
+    turns = plural(run.info.settings.max_turns, "turn")
     show(console, plain(f"{suites}: {tasks}, {done}, at most {turns} each", "bold"))
     has_variants = episodes["variant"].nunique() > 1
     for (model, variant), of_model in episodes.groupby(["model", "variant"], sort=False):
         console.print()
-        name = run.manifest["models"][model]["model"]
+        name = run.info.models[str(model)].model
         title = model if str(model).endswith(name) else f"{model} ({name})"
         show(console, plain(f"{title}, {variant}" if has_variants else title, "bold"))
         show(console, _rates(of_model))

@@ -2,10 +2,10 @@
 
 import math
 
+from bench.helpers.text import plural
 from bench.suites import matchers
 from bench.suites.case import Case
 from bench.suites.format import CallPattern
-from bench.text import plural
 
 METRIC_TITLES = {
     "success": "success",

@@ -1,1 +1,1 @@
-"""Many episodes: planning, running, storing and reading a run."""
+"""Many episodes: plan them, send their requests, and run them side by side."""

@@ -11,14 +11,14 @@ from bench.adapters.base import Endpoint, Price
 from bench.adapters.litellm import library
 from bench.episode import play
 from bench.errors import EndpointError
+from bench.helpers.text import encodable, to_json
+from bench.helpers.threads import run_blocking
 from bench.records import Reply, Request
-from bench.runs import cache, store
-from bench.runs import manifest as manifests
+from bench.runs.describe import describe
 from bench.runs.plan import Job, Plan
 from bench.runs.rows import key_of
 from bench.runs.runner import check_resumable
-from bench.text import encodable, to_json
-from bench.threads import run_blocking
+from bench.store import reply_cache, run_folder
 
 BYTES_IN_A_TOKEN = 4
 REPLY_TOKENS = 60
@@ -32,14 +32,14 @@ class _Rehearsal:
     """An adapter that replays what is paid for, and ends the episode at the first that is not."""
 
     endpoint: Endpoint
-    replies: cache.ReplyCache | None
+    replies: reply_cache.ReplyCache | None
     own: dict[str, str] = field(default_factory=dict)
     unpaid_tokens: int | None = None
 
     async def complete(self, request: Request) -> Reply:
-        key = cache.key_for(self.endpoint, request)
+        key = reply_cache.key_for(self.endpoint, request)
         if text := self.own.get(key) or (self.replies and self.replies.get(key)):
-            return cache.decode(text)
+            return reply_cache.decode(text)
         shown = to_json([request.messages, request.tools, request.response_format])
         self.unpaid_tokens = len(encodable(shown).encode()) // BYTES_IN_A_TOKEN
         raise EndpointError("not sent")
@@ -48,15 +48,15 @@ class _Rehearsal:
 def estimate(plan: Plan) -> pd.DataFrame:
     """A row for each model. A cost is missing where the model has no price."""
     options, scored, unfinished = plan.options, set(), {}
-    if options.out and (options.out / store.MANIFEST).exists():
-        check_resumable(options.out, store.read_manifest(options.out), manifests.describe(plan))
-        reader = store.Reader(options.out)
+    if options.out and (options.out / run_folder.MANIFEST).exists():
+        check_resumable(options.out, run_folder.read_manifest(options.out), describe(plan))
+        reader = run_folder.RunReader(options.out)
         scored, unfinished = reader.finished(offline=options.offline), reader.unfinished()
 
     async def totals(endpoint: Endpoint) -> Counter[str]:
         total: Counter[str] = Counter()
         for job in plan.jobs(endpoint, plan.cases):
-            if (name := store.name_of(key_of(job))) not in scored:
+            if (name := run_folder.name_of(key_of(job))) not in scored:
                 rehearsal = _Rehearsal(endpoint, replies, unfinished.get(name, {}))
                 total.update(await _needs(plan, job, rehearsal))
                 await asyncio.sleep(0)  # Ctrl-C needs a turn
@@ -64,9 +64,9 @@ def estimate(plan: Plan) -> pd.DataFrame:
 
     with contextlib.ExitStack() as stack:
         replies = None
-        if options.cache and (options.cache_folder / cache.FILE).exists():
+        if options.cache and (options.cache_folder / reply_cache.FILE).exists():
             replies = stack.enter_context(
-                contextlib.closing(cache.ReplyCache(options.cache_folder))
+                contextlib.closing(reply_cache.ReplyCache(options.cache_folder))
             )
         rows = [_row(endpoint, run_blocking(totals(endpoint))) for endpoint in plan.endpoints]
     frame = pd.DataFrame(rows, columns=["model", *_COUNTS, "cost_usd", "max_cost_usd"])
@@ -114,7 +114,7 @@ def _turns(job: Job, one_call_a_reply: bool, max_turns: int) -> tuple[int, int]:
 
 def _row(endpoint: Endpoint, total: Counter[str]) -> list[object]:
     price = endpoint.price
-    if endpoint.adapter == "local" or not total["requests"]:
+    if endpoint.traits.free or not total["requests"]:
         price = Price(0, 0)
     elif price is None and endpoint.adapter == "litellm":
         price = library.price_of(endpoint)

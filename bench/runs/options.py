@@ -6,9 +6,9 @@ from typing import Annotated, Any
 import pydantic
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from bench import yamlfile
 from bench.errors import InputError
-from bench.locations import cache_folder, user_path
+from bench.helpers import yamlfile
+from bench.helpers.locations import cache_folder, user_path
 
 CONFIG_FILE = Path("bench.config.yaml")
 

@@ -10,13 +10,13 @@ from bench.adapters import profiles
 from bench.adapters.base import Endpoint
 from bench.episode import Budget
 from bench.errors import InputError, suggest
+from bench.helpers.text import digest
 from bench.runs.options import Options
 from bench.strategies.base import Strategy
 from bench.strategies.registry import BUILT_IN, DEFAULT_STRATEGIES, load_strategy
 from bench.suites.case import Case, cases_of
 from bench.suites.format import SuiteSpec
 from bench.suites.loading import available_suites, load_suite
-from bench.text import digest
 
 FIRST_LOOK_TURNS = 4
 _TASKS_IN_A_TURN = 4
@@ -57,7 +57,7 @@ class Plan:
     def jobs(self, endpoint: Endpoint, cases: Sequence[Case]) -> Iterator[Job]:
         """One strategy after another, so that a server can reuse the prompt's prefix."""
         repeats = range(self.options.repeats)
-        if endpoint.adapter != "local":  # which would have to read each variant's prompt again
+        if not endpoint.traits.keeps_prefix:  # which would have to read each variant's prompt again
             cases = _variants_in_turn(cases)
         for strategy, repeat, case in itertools.product(self.strategies, repeats, cases):
             yield Job(case, endpoint.label, strategy, repeat)

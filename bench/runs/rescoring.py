@@ -8,11 +8,11 @@ from pathlib import Path
 from bench import scoring
 from bench.errors import InputError, suggest
 from bench.records import Json
-from bench.runs import manifest as manifests
-from bench.runs import store
 from bench.runs.plan import Job, Plan
 from bench.runs.rows import judged
-from bench.suites.case import cases_of
+from bench.store import manifest as manifests
+from bench.store import run_folder
+from bench.store.manifest import Manifest
 from bench.suites.format import SuiteSpec
 from bench.suites.loading import available_suites, load_suite, locate_suite
 
@@ -31,34 +31,33 @@ def sources_of(plan: Plan, folder: Path) -> dict[str, str]:
 
 def rescore(folder: Path, suites: Sequence[str] = ()) -> None:
     """By the named suites, and for the others by the files that the run was made from."""
-    store.read_manifest(folder)  # a folder that is no run must not become one
+    run_folder.read_manifest(folder)  # a folder that is no run must not become one
     named = [load_suite(name) for name in suites]
-    with store.Writer(folder) as writer:
-        manifest = store.read_manifest(folder)
+    with run_folder.RunWriter(folder) as writer:
+        manifest = run_folder.read_manifest(folder)
         for suite in named:
             manifest = _with_suite(manifest, suite)
-        for name, source in manifest.get("sources", {}).items():
+        for name, source in manifest.sources.items():
             if all(suite.name != name for suite in named):
                 manifest = _with_source(manifest, name, source, folder)
-        manifest["versions"]["scorer"] = scoring.VERSION
+        manifest = manifest.changed(versions=manifest.versions | {"scorer": scoring.VERSION})
         score_again(writer, manifest)
         writer.write_manifest(manifest)
 
 
-def score_again(writer: store.Writer, manifest: Json) -> None:
+def score_again(writer: run_folder.RunWriter, manifest: Manifest) -> None:
     """In one transaction, so that a run is never scored half one way and half another."""
-    suites = map(SuiteSpec.model_validate, manifest["suites"])
-    cases = {(c.suite, c.spec.id, c.variant): c for suite in suites for c in cases_of(suite)}
+    cases = manifest.cases()
 
-    def records() -> Iterator[store.Record]:
-        for key, episode, _ in store.Reader(writer.folder).transcripts():
+    def records() -> Iterator[run_folder.Record]:
+        for key, episode, _ in run_folder.RunReader(writer.folder).transcripts():
             suite, task_id, model, strategy, variant, repeat = map(str, key)
             yield judged(Job(cases[suite, task_id, variant], model, strategy, int(repeat)), episode)
 
     writer.add_all(records())
 
 
-def _with_source(manifest: Json, name: str, source: str, folder: Path) -> Json:
+def _with_source(manifest: Manifest, name: str, source: str, folder: Path) -> Manifest:
     path = os.path.normpath(folder.resolve() / source) if source.startswith(".") else source
     try:
         _only_variant(manifest, name)
@@ -68,9 +67,9 @@ def _with_source(manifest: Json, name: str, source: str, folder: Path) -> Json:
         return manifest
 
 
-def _with_suite(manifest: Json, suite: SuiteSpec) -> Json:
+def _with_suite(manifest: Manifest, suite: SuiteSpec) -> Manifest:
     stored, described = _only_variant(manifest, str(suite.name)), manifests.describe_suite(suite)
-    updated = {**manifest, "suites": [described if s is stored else s for s in manifest["suites"]]}
+    updated = manifest.changed(suites=[described if s is stored else s for s in manifest.suites])
     if differences := manifests.differences(manifest, updated):
         raise InputError(
             f"the suite has changed in what the model saw: {differences}. "
@@ -79,10 +78,10 @@ def _with_suite(manifest: Json, suite: SuiteSpec) -> Json:
     return updated
 
 
-def _only_variant(manifest: Json, name: str) -> Json:
-    variants: list[Json] = [suite for suite in manifest["suites"] if suite["name"] == name]
+def _only_variant(manifest: Manifest, name: str) -> Json:
+    variants: list[Json] = [suite for suite in manifest.suites if suite["name"] == name]
     if not variants:
-        raise InputError(f'the run has no suite "{name}". {suggest(name, manifest["selected"])}')
+        raise InputError(f'the run has no suite "{name}". {suggest(name, manifest.selected)}')
     if len(variants) > 1:
         raise InputError(
             f'the run holds several variants of "{name}". To correct their expectations, '

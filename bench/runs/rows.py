@@ -1,53 +1,15 @@
-"""One flat row for each episode: what `bench export` writes and DataFrames hold."""
+"""Score an episode, and flatten it into the row that is stored."""
 
 from collections.abc import Iterable
 from typing import TypeVar
 
-from bench.records import Episode, Json
+from bench.helpers.text import to_json
+from bench.records import Delivery, Episode, Json
 from bench.runs.plan import Job
 from bench.scoring import Scores, score
 from bench.scoring.recovery import ORIGINS, recovered
-
-KEY = ("suite", "task_id", "model", "strategy", "variant", "repeat")
-HEADLINE_METRICS = ("success", "tool_selection", "arguments_valid", "hallucinated", "recovered")
-METRICS = (
-    *HEADLINE_METRICS,
-    "arguments_correct",
-    "success_unrepaired",
-    *(f"recovered_{origin}" for origin in ORIGINS),
-)
-
-# Each column with its pandas dtype. `object` columns hold JSON lists.
-COLUMNS = {
-    "suite": "str",
-    "task_id": "str",
-    "tags": "object",
-    "model": "str",
-    "strategy": "str",
-    "variant": "str",
-    "repeat": "int64",
-    "status": "str",
-    **dict.fromkeys(METRICS, "boolean"),
-    "format": "str",
-    "failure": "str",
-    "reason": "str",
-    "calls": "object",
-    "final": "str",
-    "turns": "int64",
-    "input_tokens": "Int64",
-    "output_tokens": "Int64",
-    "cached_tokens": "Int64",
-    "latency_s": "Float64",
-    "cost_usd": "Float64",
-    "replayed_turns": "int64",
-    "convention": "str",
-    "family": "str",
-    "hallucination_kind": "str",
-    "error_kind": "str",
-    "tool_expected": "str",
-    "tool_chosen": "str",
-    "expectation": "str",
-}
+from bench.store import codec
+from bench.store.columns import COLUMNS, KEY
 
 Number = TypeVar("Number", int, float)
 
@@ -68,7 +30,7 @@ def judged(job: Job, episode: Episode) -> tuple[Json, Episode, Json]:
 def row_of(job: Job, episode: Episode, scores: Scores | None) -> Json:
     case = job.case
     replies = [step.reply for step in episode.steps if step.reply]
-    remarks = dict.fromkeys(remark for reply in replies for remark in reply.convention)
+    delivery = Delivery.of(replies)
     row: Json = dict.fromkeys(COLUMNS) | dict(zip(KEY, key_of(job), strict=True))
     row |= {
         "tags": list(case.spec.tags),
@@ -88,7 +50,8 @@ def row_of(job: Job, episode: Episode, scores: Scores | None) -> Json:
         "latency_s": _total(None if reply.replayed else reply.latency_s for reply in replies),
         "cost_usd": _total(None if reply.replayed else reply.cost_usd for reply in replies),
         "replayed_turns": sum(reply.replayed for reply in replies),
-        "convention": ", ".join([job.strategy, *remarks]),
+        "convention": ", ".join([job.strategy, *delivery.remarks]),
+        "delivery": to_json(codec.dump(delivery)),
         "family": case.family,
         "tool_expected": next((call.name for call in case.spec.expect.calls), None),
         "expectation": case.expectation_id,

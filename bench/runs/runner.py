@@ -11,18 +11,20 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from bench.adapters.base import Endpoint
-from bench.collector import collecting_every
 from bench.errors import ClusterError, FatalError, InputError, StorageError
-from bench.records import Json
-from bench.runs import database, rescoring, store
-from bench.runs import manifest as manifests
-from bench.runs.books import Books, EpisodeAccount
-from bench.runs.cache import ReplyCache
+from bench.helpers.gc_tuning import collecting_every
+from bench.helpers.threads import run_blocking
+from bench.runs import rescoring
+from bench.runs.backend import Backend, backend_for
+from bench.runs.describe import describe
+from bench.runs.episode_runner import RunsEpisodes
 from bench.runs.plan import Job, Plan
-from bench.runs.player import Plays
+from bench.runs.reply_log import EpisodeAccount, ReplyLog
 from bench.runs.rows import judged, key_of
-from bench.runs.venue import Venue, venue_for
-from bench.threads import run_blocking
+from bench.store import database, run_folder
+from bench.store import manifest as manifests
+from bench.store.manifest import Manifest
+from bench.store.reply_cache import ReplyCache
 
 RUNS = Path("runs")
 # With installation on top, a first look stays within ten minutes on two slow cores.
@@ -70,7 +72,7 @@ def execute(
                 folder.rmdir()  # only an empty one goes
 
 
-def check_resumable(folder: Path, stored: Json, wanted: Json) -> None:
+def check_resumable(folder: Path, stored: Manifest, wanted: Manifest) -> None:
     if differences := manifests.differences(stored, wanted):
         raise InputError(
             f"{folder} holds a run that differs in: {differences}."
@@ -83,28 +85,27 @@ async def _execute(
 ) -> dict[str, FatalError]:
     async with contextlib.AsyncExitStack() as stack:
         # First, so that tools or workers that cannot start leave no run behind.
-        venue = await stack.enter_async_context(venue_for(plan))
+        backend = await stack.enter_async_context(backend_for(plan))
         cache = None
         if plan.options.cache:
             cache = stack.enter_context(contextlib.closing(ReplyCache(plan.options.cache_folder)))
-        writer = stack.enter_context(store.Writer(folder))
+        writer = stack.enter_context(run_folder.RunWriter(folder))
         _begin(plan, writer)
         _point_latest_at(folder)
         runner = _Runner(
-            plan, venue, Books(writer, cache, plan.options.max_cost), progress, on_stop
+            plan, backend, ReplyLog(writer, cache, plan.options.max_cost), progress, on_stop
         )
         await runner.run()
         return runner.stopped
 
 
-def _begin(plan: Plan, writer: store.Writer) -> None:
-    wanted = manifests.describe(plan) | {"sources": rescoring.sources_of(plan, writer.folder)}
-    if (writer.folder / store.MANIFEST).exists():
-        stored = store.read_manifest(writer.folder)
+def _begin(plan: Plan, writer: run_folder.RunWriter) -> None:
+    wanted = describe(plan).changed(sources=rescoring.sources_of(plan, writer.folder))
+    if (writer.folder / run_folder.MANIFEST).exists():
+        stored = run_folder.read_manifest(writer.folder)
         check_resumable(writer.folder, stored, wanted)
-        wanted["created"] = stored["created"]
-        scored_by = [(m["suites"], m["versions"]["scorer"]) for m in (stored, wanted)]
-        if scored_by[0] != scored_by[1]:
+        wanted = wanted.changed(created=stored.created)
+        if (stored.suites, stored.scorer) != (wanted.suites, wanted.scorer):
             log.info("The expectations have changed, so the stored episodes are scored again.")
             rescoring.score_again(writer, wanted)
     writer.write_manifest(wanted)
@@ -120,17 +121,19 @@ def _point_latest_at(folder: Path) -> None:
 
 class _Runner:
     def __init__(
-        self, plan: Plan, venue: Venue, books: Books, progress: Progress, on_stop: OnStop
+        self, plan: Plan, backend: Backend, reply_log: ReplyLog, progress: Progress, on_stop: OnStop
     ) -> None:
         self.stopped: dict[str, FatalError] = {}
         self._plan = plan
-        self._venue = venue
-        self._books = books
+        self._backend = backend
+        self._reply_log = reply_log
         self._progress = progress
         self._on_stop = on_stop
         self._began = time.monotonic()
         self._one_local_model = asyncio.Lock()
-        self._finished = store.Reader(books.writer.folder).finished(offline=plan.options.offline)
+        self._finished = run_folder.RunReader(reply_log.writer.folder).finished(
+            offline=plan.options.offline
+        )
         self._done = len(self._finished)
 
     async def run(self) -> None:
@@ -140,47 +143,47 @@ class _Runner:
                 models.create_task(self._run_model(endpoint))
 
     async def _run_model(self, endpoint: Endpoint) -> None:
-        turn = self._one_local_model if endpoint.adapter == "local" else contextlib.nullcontext()
-        async with turn, self._venue.player(endpoint) as player:
+        turn = self._one_local_model if endpoint.traits.embedded else contextlib.nullcontext()
+        async with turn, self._backend.episode_runner(endpoint) as episodes:
             if self._plan.first_look:
-                await self._first_look(player, endpoint)
+                await self._first_look(episodes, endpoint)
                 return
             jobs = self._plan.jobs(endpoint, self._plan.cases)
             async with asyncio.TaskGroup() as workers:
-                for _ in range(min(self._venue.at_once(endpoint), self._plan.size)):
-                    workers.create_task(self._work(jobs, player, endpoint))
+                for _ in range(min(self._backend.at_once(endpoint), self._plan.size)):
+                    workers.create_task(self._work(jobs, episodes, endpoint))
 
-    async def _work(self, jobs: Iterator[Job], player: Plays, endpoint: Endpoint) -> None:
+    async def _work(self, jobs: Iterator[Job], episodes: RunsEpisodes, endpoint: Endpoint) -> None:
         for job in jobs:
             if endpoint.label in self.stopped:
                 return
-            if (name := store.name_of(key_of(job))) not in self._finished:
-                await self._play(job, player, EpisodeAccount(self._books, name, endpoint))
+            if (name := run_folder.name_of(key_of(job))) not in self._finished:
+                await self._play(job, episodes, EpisodeAccount(self._reply_log, name, endpoint))
                 await asyncio.sleep(0)  # a cached episode never waits, and Ctrl-C needs a turn
 
-    async def _play(self, job: Job, player: Plays, account: EpisodeAccount) -> None:
+    async def _play(self, job: Job, episodes: RunsEpisodes, account: EpisodeAccount) -> None:
         probes_usd = 0.0
         try:
-            played = await player.play(job, account)
+            played = await episodes.play(job, account)
             probes_usd = played.probes_usd
         finally:
             account.close(probes_usd)
         if account.refusal is None:
-            self._books.writer.add(*judged(job, played.episode))
+            self._reply_log.writer.add(*judged(job, played.episode))
             self._done += 1
             self._progress(self._done, self._plan.size)
         if (fatal := played.fatal or account.refusal) and job.model not in self.stopped:
             self.stopped[job.model] = fatal
             self._on_stop(job.model, fatal)
 
-    async def _first_look(self, player: Plays, endpoint: Endpoint) -> None:
+    async def _first_look(self, episodes: RunsEpisodes, endpoint: Endpoint) -> None:
         """Every strategy on one task, then on the next, while another round is likely to fit."""
         for index, case in enumerate(self._plan.cases):
             began = time.monotonic()
             time_left = self._began + FIRST_LOOK_S - began
             with contextlib.suppress(TimeoutError):
                 async with asyncio.timeout(time_left if index else None):
-                    await self._work(self._plan.jobs(endpoint, [case]), player, endpoint)
+                    await self._work(self._plan.jobs(endpoint, [case]), episodes, endpoint)
             took = time.monotonic() - began
             # Most of the first round went on loading the model and reading the prompts.
             if took + took / (1 if index else 4) > time_left:

@@ -4,12 +4,12 @@ import itertools
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
-from bench import schemas
+from bench.helpers import schemas
+from bench.helpers.text import shorten, to_json
 from bench.records import Answer, Episode, ErrorKind, Json, Malformed, Result, Step
 from bench.suites import matchers
 from bench.suites.case import Case
 from bench.suites.format import CallPattern
-from bench.text import shorten, to_json
 
 
 @dataclass(eq=False, slots=True)

@@ -4,10 +4,10 @@ import difflib
 import re
 from dataclasses import dataclass
 
+from bench.helpers.text import shorten
 from bench.records import Malformed
 from bench.scoring.attempts import Review
 from bench.suites.matchers import pair_up
-from bench.text import shorten
 
 
 @dataclass(frozen=True, slots=True)

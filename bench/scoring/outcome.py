@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
+from bench.helpers.text import plural, shorten
 from bench.scoring.attempts import Attempt, Review
 from bench.suites import matchers
-from bench.text import plural, shorten
 
 Cause = Literal[
     "malformed_reply",

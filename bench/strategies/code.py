@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from bench.literals import Reader, Unreadable
+from bench.helpers.literals import LiteralReader, Unreadable
 from bench.records import Answer, Call, Calls, Json, Malformed, Reading, Reply, Request, Step, Task
 from bench.strategies.base import EMPTY_REPLY, text_messages, without_reasoning
+from bench.strategies.json_calls import UnreadableArguments, bare_calls
 from bench.strategies.leaks import leaked_names, line_before, only_mentions
 from bench.strategies.prompts import Prompt
-from bench.strategies.shapes import UnreadableArguments, bare_calls
 from bench.strategies.signatures import parameter_order
 
 _FORMS = 'Reply with calls such as tool_name(parameter="value"), or with plain text.'
@@ -80,7 +80,7 @@ def _read_calls(text: str, task: Task) -> Calls | None:
         is_call = task.tool(name) or (stands_alone and looks_like_a_call and name[0].islower())
         if not is_call or only_mentions(before):
             continue
-        reader = Reader(text, position, python=True)
+        reader = LiteralReader(text, position, python=True)
         try:
             arguments = bind(name, *reader.call_arguments(), task, repairs)
         except Unreadable as why:

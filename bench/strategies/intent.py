@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bench.literals import read_values
+from bench.helpers.literals import read_values
+from bench.helpers.text import to_json
 from bench.records import Answer, Call, Calls, Json, Reading, Reply, Request, Step, Task, Tool
 from bench.strategies.base import text_messages
-from bench.strategies.envelope import read_json_reply
+from bench.strategies.json_calls import read_arguments, read_call
+from bench.strategies.json_mode import read_json_reply
 from bench.strategies.prompts import Prompt
-from bench.strategies.shapes import read_arguments, read_call
-from bench.text import to_json
 
 _FORMS = 'Reply with one JSON object: an "intent" with its "slots", or "none" with an "answer".'
 _TRUTH = {"true": True, "yes": True, "false": False, "no": False}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Collection
 
-from bench.strategies.shapes import HAS_ARGUMENTS
+from bench.strategies.json_calls import HAS_ARGUMENTS
 
 # The wrappers of Hermes and Qwen, Llama, Mistral, Anthropic, Harmony, DeepSeek, Kimi and Gemma.
 _MARKER = re.compile(

@@ -5,7 +5,8 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
-from bench.literals import Unreadable
+from bench.helpers.literals import Unreadable
+from bench.helpers.text import encodable, to_json
 from bench.records import Answer, Call, Calls, Json, Malformed, Reading, Reply, Request, Step, Task
 from bench.strategies import strict
 from bench.strategies.base import (
@@ -15,10 +16,9 @@ from bench.strategies.base import (
     nonblank,
     without_reasoning,
 )
+from bench.strategies.json_calls import read_arguments
 from bench.strategies.leaks import leaked_names
 from bench.strategies.prompts import Prompt
-from bench.strategies.shapes import read_arguments
-from bench.text import encodable, to_json
 
 _ILLEGAL_IN_NAME = re.compile(r"[^A-Za-z0-9_-]|^[0-9-]")  # Gemini wants a letter first
 _MAX_NAME = 64

@@ -4,13 +4,13 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bench.literals import Reader, Unreadable
+from bench.helpers.literals import LiteralReader, Unreadable
+from bench.helpers.text import to_json
 from bench.records import Answer, Call, Calls, Malformed, Reading, Reply, Request, Step, Task
 from bench.strategies.base import EMPTY_REPLY, text_messages, without_reasoning
+from bench.strategies.json_calls import BEGINS_A_CALL, UnreadableArguments, bare_calls, read_call
 from bench.strategies.prompts import Prompt
 from bench.strategies.react_arguments import read_inline, read_input, read_plain
-from bench.strategies.shapes import BEGINS_A_CALL, UnreadableArguments, bare_calls, read_call
-from bench.text import to_json
 
 _FORMS = 'Reply with "Action:" and "Action Input:" lines, or with "Final Answer:".'
 _LABEL = re.compile(
@@ -280,7 +280,7 @@ class _Turn:
         return self._answered(rest.lstrip(":"), field.value_start + len(field.value))
 
     def _json_action(self, start: int) -> Reading:
-        reader = Reader(self._text, start)
+        reader = LiteralReader(self._text, start)
         value = reader.value()
         self._repairs += ["action written as JSON", *reader.repairs]
         name, given = value.get("action"), value.get("action_input")

@@ -3,10 +3,10 @@
 import itertools
 import re
 
-from bench.literals import Reader, Unreadable, read_values
+from bench.helpers.literals import LiteralReader, Unreadable, read_values
 from bench.records import Json, Task, Tool
 from bench.strategies.code import bind
-from bench.strategies.shapes import UnreadableArguments, read_arguments
+from bench.strategies.json_calls import UnreadableArguments, read_arguments
 
 _OPENING_FENCE = re.compile(r"\s*+(?:```\w{0,20}+|`|\*\*)")
 _OBJECT_BELOW = re.compile(r"\s*+(?:```\w{0,20}+\s*+)?(?=\{)")
@@ -23,7 +23,7 @@ def read_input(
     if fence := _OPENING_FENCE.match(field):
         repairs.append("code fence")
         start, field = start + fence.end(), field[fence.end() :]
-    reader = Reader(text, start)
+    reader = LiteralReader(text, start)
     if field.lstrip().startswith(("{", "[", '"{', "'{")):
         return _json_arguments(reader, name, repairs), reader.position
     first, *others = field.lstrip().split("\n")
@@ -50,23 +50,23 @@ def read_inline(
         opening, position = "{", below.end()
     try:
         if opening == "{":
-            reader = Reader(text, position)
+            reader = LiteralReader(text, position)
             return _json_arguments(reader, name, repairs), reader.position
         if opening == "(":
-            reader = Reader(text, position + 1, python=True)
+            reader = LiteralReader(text, position + 1, python=True)
             return bind(name, *reader.call_arguments(), task, repairs), reader.position
         if opening == "[" and "]" in line:
             end = start + line.rindex("]")
             inside = text[position + 1 : end].strip()
             if inside.startswith("{"):
-                return _json_arguments(Reader(inside), name, repairs), end + 1
+                return _json_arguments(LiteralReader(inside), name, repairs), end + 1
             return read_plain(inside, name, task, repairs), end + 1
     except Unreadable:
         pass  # a remark in brackets, perhaps: the input line may still follow
     return None
 
 
-def _json_arguments(reader: Reader, name: str, repairs: list[str]) -> Json:
+def _json_arguments(reader: LiteralReader, name: str, repairs: list[str]) -> Json:
     try:
         value = reader.value()
     except Unreadable as why:
@@ -86,7 +86,9 @@ def read_plain(line: str, name: str, task: Task, repairs: list[str]) -> Json:
     keyword = _KEYWORD.match(line)
     try:
         if keyword and keyword[2] == "=":
-            return bind(name, *Reader(f"{line})", python=True).call_arguments(), task, repairs)
+            return bind(
+                name, *LiteralReader(f"{line})", python=True).call_arguments(), task, repairs
+            )
         if _sets_a_parameter(line, tool):
             return read_arguments(name, f"{{{line}}}", [])[0]
     except Unreadable:

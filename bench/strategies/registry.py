@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bench.errors import InputError, suggest
-from bench.locations import extension_names, load_extension
+from bench.helpers.locations import extension_names, load_extension
 from bench.strategies.base import Strategy
 from bench.strategies.code import Code
-from bench.strategies.envelope import Envelope
 from bench.strategies.intent import Intent
+from bench.strategies.json_mode import JsonMode
 from bench.strategies.native import Native
 from bench.strategies.prompts import Prompt
 from bench.strategies.react import React
@@ -27,9 +27,9 @@ class BuiltIn:
 
 BUILT_IN = {
     "react": BuiltIn("Thought, Action and Action Input as text", "react", React),
-    "prompt": BuiltIn("JSON asked for, not enforced", "prompt", lambda p: Envelope(p, "nothing")),
-    "json": BuiltIn("JSON mode", "prompt", lambda p: Envelope(p, "json")),
-    "structured": BuiltIn("A strict JSON schema", "prompt", lambda p: Envelope(p, "schema")),
+    "prompt": BuiltIn("JSON asked for, not enforced", "prompt", lambda p: JsonMode(p, "nothing")),
+    "json": BuiltIn("JSON mode", "prompt", lambda p: JsonMode(p, "json")),
+    "structured": BuiltIn("A strict JSON schema", "prompt", lambda p: JsonMode(p, "schema")),
     "native": BuiltIn("Function calling", "native", lambda p: Native(p, strict=False)),
     "native-strict": BuiltIn("Strict function calling", "native", lambda p: Native(p, strict=True)),
     "code": BuiltIn("Python calls, parsed and never executed", "code", Code),

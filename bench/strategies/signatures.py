@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from bench.helpers.text import to_json
 from bench.records import Tool
-from bench.text import to_json
 
 _TYPES = {
     "string": "str",

@@ -7,10 +7,10 @@ that strict modes refuse moves into the description, so the model is still told 
 from dataclasses import replace
 from typing import Any
 
-from bench import schemas
-from bench.literals import Unreadable, read_values
+from bench.helpers import schemas
+from bench.helpers.literals import Unreadable, read_values
+from bench.helpers.text import to_json
 from bench.records import Call, Json, Task
-from bench.text import to_json
 
 _KEPT = frozenset(
     {"type", "enum", "pattern", "minItems", "maxItems", "multipleOf"}

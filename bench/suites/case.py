@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
+from bench.helpers.text import digest, to_json
 from bench.records import Call, Calls, Exchange, Result, Step, Task
 from bench.suites.format import Conditions, Earlier, SuiteSpec, TaskSpec, ToolSpec
-from bench.text import digest, to_json
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,10 +6,10 @@ from typing import Annotated, Any, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 from pydantic.json_schema import SkipJsonSchema
 
-from bench import patterns, schemas
+from bench.helpers import patterns, schemas
+from bench.helpers.yamlfile import FileModel, MistakeAt, listed
 from bench.records import Json, Tool
 from bench.suites import matchers
-from bench.yamlfile import FileModel, MistakeAt, listed
 
 ORIGINAL = "original"  # the variant of a suite as it was written
 

@@ -6,15 +6,15 @@ from typing import Annotated, Self
 
 from pydantic import BeforeValidator, model_validator
 
-from bench import yamlfile
-from bench.collector import collector_paused
 from bench.errors import InputError, suggest
-from bench.locations import data_folders, user_path
+from bench.helpers import yamlfile
+from bench.helpers.gc_tuning import collector_paused
+from bench.helpers.locations import data_folders, user_path
+from bench.helpers.yamlfile import Document, MistakeAt
 from bench.suites.format import Name, SuiteSpec, TaskSpec
 from bench.suites.soundness import check_suite, check_unique
 from bench.suites.task_sources import Row, TaskSource, read_tasks
 from bench.suites.tool_sources import ToolSource, read_tools
-from bench.yamlfile import Document, MistakeAt
 
 _ENDINGS = (".yaml", ".yml")
 

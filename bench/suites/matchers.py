@@ -5,10 +5,10 @@ import re
 from collections.abc import Callable, Sequence
 from typing import Any, Final
 
-from bench import patterns
 from bench.errors import suggest
+from bench.helpers import patterns
+from bench.helpers.text import to_json
 from bench.records import Json
-from bench.text import to_json
 
 ABSENT: Final = object()
 NO_EXAMPLE: Final = object()

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-from bench import schemas
 from bench.errors import suggest
-from bench.records import Call, Json, Task, Tool
+from bench.helpers import schemas
+from bench.helpers.yamlfile import MistakeAt, Place
+from bench.records import Json, Task, Tool
 from bench.suites import matchers
 from bench.suites.case import Case, cases_of
-from bench.suites.format import CallPattern, Expect, Rule, SuiteSpec
-from bench.suites.simulator import Simulator
-from bench.yamlfile import MistakeAt, Place
+from bench.suites.format import CallPattern, Expect, Planted, Rule, SuiteSpec
+from bench.suites.rules import RuleState
 
 
 def check_suite(suite: SuiteSpec) -> None:
@@ -68,13 +68,20 @@ def _check_script(place: Place, case: Case) -> None:
                 f"a passing fault outlasts the {spec.max_tries} tries that the model gets. "
                 "Lower `times`, raise `max_tries`, or say `retry: false`.",
             )
-    if spec.planted:
-        result = Simulator(case).run(Call(spec.planted.name, spec.planted.arguments))
-        if result.error is None:
-            message = "this call succeeds. Add a rule under `returns` that gives it an error."
-            raise MistakeAt([*place, "planted"], message)
+    if spec.planted and _succeeds(spec.planted, case):
+        message = "this call succeeds. Add a rule under `returns` that gives it an error."
+        raise MistakeAt([*place, "planted"], message)
     if spec.ask and spec.ask.example and not spec.ask.fits(spec.ask.example):
         raise MistakeAt([*place, "ask", "example"], "does not fit the pattern. Correct either.")
+
+
+def _succeeds(call: Planted, case: Case) -> bool:
+    rules = RuleState(case)
+    tool = next((t.definition for t in rules.available_tools() if t.name == call.name), None)
+    if tool is None or schemas.problems(tool.parameters, call.arguments):
+        return False
+    fired = rules.fire(tool, call.arguments)
+    return fired is None or fired.rule.error is None
 
 
 def _check_calls(place: Place, expect: Expect, task: Task) -> None:

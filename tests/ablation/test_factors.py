@@ -7,11 +7,11 @@ import re
 
 import pytest
 
-from bench import schemas
 from bench.ablation.factors import BUILT_IN, names, tool_count, wording
 from bench.ablation.variants import Ablation
 from bench.authoring.solver import perfect
 from bench.episode import Budget, play
+from bench.helpers import schemas
 from bench.scoring import score
 from bench.strategies.registry import load_strategy
 from bench.suites.case import cases_of

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import pytest
 
-from bench.adapters.litellm.rewrites import remarks_on
+from bench.adapters.litellm.rewrites import dropped_parameters, remarks_on
 from bench.errors import UnsupportedError
 from bench.records import Request
 from tests.support.loopback import completion
@@ -109,7 +109,7 @@ def test_tools_in_the_prompt_are_reported(serve):
 def test_what_is_nowhere_in_the_body_was_dropped():
     sent = {"messages": [{"content": "json_object, stop, look"}], "temperature": 0}
     request = Request([], stop=["\n"], temperature=0)
-    assert remarks_on(request, sent, "acme") == ["sent without stop"]
+    assert dropped_parameters(request, sent) == ["stop"]
     with pytest.raises(UnsupportedError, match="drops tools"):
         remarks_on(Request([], tools=[{"function": {"name": "look"}}]), sent, "acme")
     wanted = {"type": "json_schema", "json_schema": {"schema": {"type": "object"}}}

@@ -4,9 +4,9 @@ from pathlib import Path
 import jsonschema
 import pytest
 
-from bench import yamlfile
 from bench.authoring.check import check
 from bench.authoring.editor_schema import editor_schema
+from bench.helpers import yamlfile
 from bench.suites.format import SuiteSpec
 from bench.suites.loading import available_suites, load_suite
 from tests.support.running import cli

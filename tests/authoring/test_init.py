@@ -9,8 +9,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bench import yamlfile
 from bench.authoring import project
+from bench.helpers import yamlfile
 from bench.suites.loading import load_suite
 from tests.support.loopback import Response, completion
 from tests.support.running import cli

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from bench.cli.report import report
-from bench.text import printable
+from bench.helpers.text import printable
 from tests.support.reported import (
     HOSTILE,
     RIGHT,

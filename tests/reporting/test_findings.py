@@ -1,8 +1,8 @@
 import pytest
 
+from bench.analysis.run_set import RunSet
 from bench.errors import InputError
 from bench.reporting.findings import findings
-from bench.reporting.study import Study
 from tests.support.reported import (
     OUTAGE,
     RIGHT,
@@ -16,7 +16,7 @@ from tests.support.reported import (
 
 
 def finding_of(*runs):
-    (finding,) = findings(Study(runs))
+    (finding,) = findings(RunSet(runs))
     return finding
 
 
@@ -56,7 +56,7 @@ def test_one_correction_covers_every_model():
         return SILENT if loses else RIGHT
 
     alone = finding_of(stored_run("one", tasks(12), script, model="openai/a"))
-    together = findings(Study([stored_run("two", tasks(12), script, model="openai/a,openai/b")]))
+    together = findings(RunSet([stored_run("two", tasks(12), script, model="openai/a,openai/b")]))
     assert alone.answer.startswith("Use native")
     assert [finding.winner for finding in together] == [None, None]
 
@@ -95,7 +95,7 @@ def test_runs_that_repeat_a_strategy_or_differ_in_conditions_stay_apart(second):
         stored_run("old/run", tasks(2), lambda job: RIGHT, strategy="native"),
         stored_run("new/run", tasks(2), lambda job: SILENT, **second),
     ]
-    old, new = findings(Study(runs))
+    old, new = findings(RunSet(runs))
     assert (old.model, new.model) == ("openai/m (run #1)", "openai/m (run #2)")
     assert "(100%)" in old.answer and "(0%)" in new.answer
 
@@ -103,4 +103,4 @@ def test_runs_that_repeat_a_strategy_or_differ_in_conditions_stay_apart(second):
 def test_a_run_named_twice_is_refused():
     run = stored_run("r", tasks(1), lambda job: RIGHT)
     with pytest.raises(InputError, match="named twice"):
-        Study([run, run])
+        RunSet([run, run])

@@ -8,10 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
+from bench.analysis.run_set import RunSet
+from bench.helpers.text import printable
 from bench.reporting.markdown import escape
 from bench.reporting.markdown_report import as_markdown
-from bench.reporting.study import Study
-from bench.text import printable
 from tests.support.reported import (
     HOSTILE,
     OUTAGE,
@@ -31,7 +31,7 @@ PIECES = [*"\\`*_[]()<>|$~&#!-+=:.@ \n1a北\x1b", "&amp;", "<b>", "1. ", "---", 
 
 def table(run, section):
     """The section's first table, as {row: {column: text}}."""
-    text = as_markdown(Study([run])).partition(f"\n## {section}\n")[2]
+    text = as_markdown(RunSet([run])).partition(f"\n## {section}\n")[2]
     lines = re.search(r"(^\|.*\n)+", text, re.MULTILINE)[0].splitlines()
     (_, *columns), _, *rows = ([part.strip() for part in line.split("|")[1:-1]] for line in lines)
     return {name: dict(zip(columns, figures, strict=True)) for name, *figures in rows}
@@ -50,7 +50,7 @@ def test_what_only_github_acts_on_is_broken_up(text):
 
 
 def test_hostile_text_stays_text():
-    written = as_markdown(Study([hostile_run("r")]))
+    written = as_markdown(RunSet([hostile_run("r")]))
     rendered = RENDERER.render(written)
     assert not {"script", "img", "a", "b"} & set(re.findall(r"<(\w+)", rendered))
     assert f"<td>{html.escape(printable(HOSTILE))}</td>" in rendered
@@ -67,7 +67,7 @@ def test_unsupported_and_unscored_are_never_a_rate():
     assert rates["native"]["success"] == "100% [44-100] n=3"
     assert rates["native"]["episodes scored"] == "3 (1 not scored)"
     assert rates["native"]["recovered"] == "– n=0"
-    assert "is incomplete: there is no result for 1 of its 8" in as_markdown(Study([run]))
+    assert "is incomplete: there is no result for 1 of its 8" in as_markdown(RunSet([run]))
 
 
 def test_only_a_schema_makes_zero_hallucinations_enforced():

@@ -5,7 +5,7 @@ import pytest
 from IPython.core.formatters import DisplayFormatter
 
 from bench.errors import InputError
-from bench.runs.rows import COLUMNS
+from bench.store.columns import COLUMNS
 from tests.support.reported import (
     OUTAGE,
     RIGHT,

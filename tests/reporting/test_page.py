@@ -2,10 +2,10 @@ from pathlib import Path
 
 import pytest
 
+from bench.analysis.run_set import RunSet
 from bench.cli.report import report
 from bench.errors import InputError
 from bench.reporting.page.document import as_page
-from bench.reporting.study import Study
 from tests.support.reported import OUTAGE, RIGHT, hostile_run, passing, stored_run, tasks
 
 
@@ -33,7 +33,7 @@ def test_a_run_with_no_episode_leaves_an_earlier_report_alone():
 
 
 def test_a_run_that_was_all_outage_has_no_answer():
-    page = as_page(Study([stored_run("r", tasks(2), lambda job: OUTAGE)]))
+    page = as_page(RunSet([stored_run("r", tasks(2), lambda job: OUTAGE)]))
     assert "No episode was scored" in page and "HTTP 503" in page
     assert '<span class="figure">0%' not in page
 
@@ -41,12 +41,12 @@ def test_a_run_that_was_all_outage_has_no_answer():
 def test_a_task_whose_expectation_changed_is_another_row():
     old = stored_run("old", tasks(2), lambda job: RIGHT)
     changed = [*tasks(1, expect={"calls": []}), tasks(2)[1]]
-    page = as_page(Study([old, stored_run("new", changed, lambda job: RIGHT)]))
+    page = as_page(RunSet([old, stored_run("new", changed, lambda job: RIGHT)]))
     assert (page.count("<h2>t0 "), page.count("<h2>t1 ")) == (2, 1)
     assert "Each is shown apart" in page
 
 
 def test_no_hostile_markup_or_control_character_is_in_the_file():
-    page = as_page(Study([hostile_run("r")]))
+    page = as_page(RunSet([hostile_run("r")]))
     assert not [text for text in ("<script>window", "<img", "<!--", "\x1b") if text in page]
     assert "&lt;script&gt;window.hacked" in page and "北京天气" in page

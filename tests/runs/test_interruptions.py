@@ -13,7 +13,7 @@ import pytest
 
 import bench
 from bench.cli.main import main
-from bench.runs.cache import ReplyCache
+from bench.store.reply_cache import ReplyCache
 from tests.runs.helpers import profile, repeats_among, results
 from tests.support.loopback import Response
 from tests.support.running import MINE, cli

@@ -10,7 +10,7 @@ import pytest
 import bench
 from bench.runs.options import Options
 from bench.runs.plan import make_plan
-from bench.runs.store import Writer
+from bench.store.run_folder import RunWriter
 from tests.runs.helpers import edited
 from tests.support.loopback import Response, completion
 from tests.support.running import MINE, run_on
@@ -27,7 +27,7 @@ def test_every_request_and_raw_reply_is_stored(server):
     replies = [step.reply for one in run.transcripts() for step in one.episode.turns]
     assert [reply.sent for reply in replies] == server.bodies
     assert all(reply.raw["id"] == "chatcmpl-1" for reply in replies)
-    assert run.manifest["format_version"] == 1
+    assert run.manifest["format_version"] == 2
     assert run.manifest["suites"][0]["tools"][0]["name"] == "get_weather"
     assert bench.load("runs/latest").path == run.path
 
@@ -73,13 +73,13 @@ def test_a_corrected_expectation_costs_a_rescore_and_no_request(server):
 
 
 def test_two_writers_cannot_share_a_run(server):
-    with Writer(Path("run")), pytest.raises(bench.BenchError, match="another bench is writing"):
+    with RunWriter(Path("run")), pytest.raises(bench.BenchError, match="another bench is writing"):
         run_on(server, out="run")
 
 
 def test_a_run_from_a_newer_release_is_refused(server):
     path = run_on(server).path / "manifest.json"
-    path.write_text(json.dumps({**json.loads(path.read_bytes()), "format_version": 2}))
+    path.write_text(json.dumps({**json.loads(path.read_bytes()), "format_version": 99}))
     with pytest.raises(bench.BenchError, match="newer bench"):
         bench.load(path.parent)
 

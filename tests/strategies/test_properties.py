@@ -4,10 +4,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bench.literals import Reader
+from bench.helpers.literals import LiteralReader
 from bench.records import Answer, Calls, Malformed, Reply
-from bench.runs import codec
 from bench.scoring import score
+from bench.store import codec
 from tests.support.episodes import make_case, parse, play_moves
 from tests.support.running import STRATEGIES
 from tests.support.scripted import write
@@ -52,7 +52,7 @@ def test_no_text_makes_a_parser_raise(text):
 @given(json_values)
 def test_the_reader_agrees_with_json_and_with_python(value):
     for text, python in ((json.dumps(value, indent=1), False), (repr(value), True)):
-        reader = Reader(text, python=python)
+        reader = LiteralReader(text, python=python)
         assert json.dumps(reader.value()) == json.dumps(value)
         assert not reader.repairs and not reader.peek()
 

@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bench import schemas
+from bench.helpers import schemas
 from bench.records import Call, Task, Tool
 from bench.strategies import strict
 from bench.strategies.native import wire_names

@@ -7,8 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bench.errors import InputError
+from bench.helpers.yamlfile.parsing import Refusal, parse
 from bench.suites.loading import load_suite
-from bench.yamlfile.parsing import Refusal, parse
 from tests.support.running import MINE
 
 SOURCE = MINE.read_text()

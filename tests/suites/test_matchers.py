@@ -1,8 +1,8 @@
 import pytest
 from hypothesis import given
 
-from bench import patterns
 from bench.errors import InputError
+from bench.helpers import patterns
 from bench.suites.matchers import ABSENT, fits, mentions, mismatches
 from tests.support.values import json_values
 

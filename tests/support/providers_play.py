@@ -9,10 +9,11 @@ from pathlib import Path
 import pytest
 
 from bench.adapters.base import close
-from bench.adapters.profiles import build_adapter, resolve
+from bench.adapters.profiles import resolve
+from bench.adapters.registry import build_adapter
 from bench.adapters.retry import Retrying
 from bench.episode import Budget, play
-from bench.runs import codec
+from bench.store import codec
 from bench.strategies.registry import load_strategy
 from bench.suites.case import cases_of
 from bench.suites.loading import load_suite

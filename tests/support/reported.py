@@ -4,13 +4,14 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from bench.api.running import Run
+from bench.helpers.text import to_json
 from bench.records import Episode
-from bench.runs import manifest, store
+from bench.runs.describe import describe
 from bench.runs.options import Options
 from bench.runs.plan import make_plan
 from bench.runs.rows import row_of
 from bench.scoring import score
-from bench.text import to_json
+from bench.store import run_folder
 from tests.support.episodes import TOOLS, play_moves, reply_of
 from tests.support.scripted import write
 
@@ -52,8 +53,8 @@ def stored_run(folder, listed, script, facts=lambda job: {}, **options):
     suite.write_text(to_json({"name": "oslo", "tools": TOOLS, "tasks": listed}), encoding="utf-8")
     defaults = {"model": "openai/m", "strategy": "native,react", "temperature": 1}
     plan = make_plan(Options(suite=suite, base_url="http://127.0.0.1:9/v1", **defaults | options))
-    with store.Writer(folder) as writer:
-        writer.write_manifest(manifest.describe(plan))
+    with run_folder.RunWriter(folder) as writer:
+        writer.write_manifest(describe(plan))
         for job in (job for model in plan.endpoints for job in plan.jobs(model, plan.cases)):
             episode, scores = script(job), None
             if isinstance(episode, list):

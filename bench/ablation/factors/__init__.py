@@ -11,7 +11,7 @@ from bench.ablation.factors import (
     wording,
 )
 from bench.errors import InputError, suggest
-from bench.locations import extension_names, load_extension
+from bench.helpers.locations import extension_names, load_extension
 from bench.records import Json
 
 ENTRY_POINTS = "bench.factors"

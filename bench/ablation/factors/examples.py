@@ -4,10 +4,10 @@ import json
 
 from bench.ablation.parts import NotApplicableError, add_to_system, copy_of
 from bench.authoring.solver import NoExample, perfect
+from bench.environments.simulator import NEUTRAL, Simulator
 from bench.records import Call, Json
 from bench.suites.case import Case, cases_of
 from bench.suites.format import SuiteSpec
-from bench.suites.simulator import NEUTRAL, Simulator
 
 EXAMPLES = 3
 

@@ -13,8 +13,8 @@ from bench.ablation.parts import (
     rules_in,
     tools_in,
 )
+from bench.helpers.text import to_json
 from bench.records import Json
-from bench.text import to_json
 
 _VERBS = (
     "add apply approve book build buy calculate call cancel change check close compare compute "

@@ -2,7 +2,6 @@
 
 from typing import Any
 
-from bench import schemas
 from bench.ablation.parts import (
     NotApplicableError,
     call_patterns,
@@ -12,9 +11,10 @@ from bench.ablation.parts import (
     tools_in,
     tools_of,
 )
+from bench.helpers import schemas
+from bench.helpers.text import to_json
 from bench.records import Json, Tool
 from bench.suites import matchers
-from bench.text import to_json
 
 WRAPPER = "request"
 

@@ -6,8 +6,8 @@ import random
 import re
 from pathlib import Path
 
-from bench import yamlfile
 from bench.ablation.parts import NotApplicableError, calls_in, calls_made, copy_of, tools_of
+from bench.helpers import yamlfile
 from bench.records import Json
 
 COUNTS = (5, 15, 50)

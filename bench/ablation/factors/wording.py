@@ -3,8 +3,8 @@
 import re
 from collections.abc import Callable
 
-from bench import schemas
 from bench.ablation.parts import NotApplicableError, copy_of, rules_in, tools_in, tools_of
+from bench.helpers import schemas
 from bench.records import Json
 
 _SENTENCE_END = re.compile(

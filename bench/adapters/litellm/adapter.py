@@ -11,8 +11,8 @@ from bench.adapters.litellm import library, reading, rewrites
 from bench.adapters.litellm.tap import Held, Tap, current, on_response
 from bench.adapters.wire import sendable
 from bench.errors import EndpointError
+from bench.helpers.threads import in_background
 from bench.records import Json, Reply, Request
-from bench.threads import in_background
 
 # These take an HTTP client from us. Most other routes want an SDK's client in its place.
 _TAKES_OUR_CLIENT = ("anthropic", "gemini", "ollama", "ollama_chat")
@@ -52,7 +52,7 @@ class LitellmAdapter:
         # Anthropic would refuse the request, or switch thinking off without a word.
         plain = {key: value for key, value in arguments.items() if key not in _THINKING_PARAMETERS}
         if reply := await self._send(request, plain):
-            return replace(reply, convention=(*reply.convention, "sent without thinking"))
+            return reply.sent_without(["thinking"])
         raise EndpointError("this model must think, and a planted call has no thinking block")
 
     async def aclose(self) -> None:
@@ -86,7 +86,8 @@ class LitellmAdapter:
             reply = reading.read_result(result, tap, request, self._endpoint)
         if failure:
             reply = reading.read_error(failure, tap, request, self._endpoint)
-        remarks = ["request not seen"]
-        if tap.sent is not None:
-            remarks = rewrites.remarks_on(request, tap.sent, self._provider)
-        return reply and replace(reply, sent=tap.sent or {}, convention=tuple(remarks))
+        if tap.sent is None:
+            return reply and reply.noting("request not seen")
+        remarks = rewrites.remarks_on(request, tap.sent, self._provider)
+        dropped = rewrites.dropped_parameters(request, tap.sent)
+        return reply and replace(reply, sent=tap.sent).noting(*remarks).sent_without(dropped)

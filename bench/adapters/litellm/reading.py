@@ -24,8 +24,8 @@ from bench.errors import (
     UnreachableError,
     UnsupportedError,
 )
+from bench.helpers.text import encodable, shorten
 from bench.records import Reply, Request
-from bench.text import encodable, shorten
 
 _GEMINI_REJECTIONS = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL")
 _USAGE_FIELDS = ("usage", "usageMetadata", "prompt_eval_count")

@@ -21,11 +21,9 @@ _KEYWORDS_DROPPED = "schema keywords dropped"
 
 def remarks_on(request: Request, sent: Json, provider: str) -> list[str]:
     """How the request was changed. Raises `UnsupportedError` if its convention is gone."""
-    settings = {k: v for k, v in sent.items() if k not in (*_CONVERSATION, *_TOOL_FIELDS)}
     remarks = [
         *_on_tools(request.tools or [], sent, provider),
-        *_on_format(request.response_format or {}, sent, settings, provider),
-        *_on_parameters(request, settings),
+        *_on_format(request.response_format or {}, sent, _settings(sent), provider),
     ]
     if isinstance(sent.get("input"), list):
         remarks.append("sent to the Responses API")
@@ -33,6 +31,13 @@ def remarks_on(request: Request, sent: Json, provider: str) -> list[str]:
     if any(part.get("thoughtSignature") == _STAND_IN_SIGNATURE for part in parts):
         remarks.append("placeholder reasoning sent")
     return list(dict.fromkeys(remarks))
+
+
+def dropped_parameters(request: Request, sent: Json) -> list[str]:
+    # Providers spell these in their own ways: random_seed, stop_sequences, stopSequences.
+    names = " ".join(key.lower() for found in _objects(_settings(sent)) for key in found)
+    wanted = (n for n in ("seed", "stop", "temperature") if getattr(request, n) is not None)
+    return [name for name in wanted if name not in names]
 
 
 def has_schema_tool(sent: Json) -> bool:
@@ -86,12 +91,8 @@ def _on_format(wanted: Json, sent: Json, settings: Json, provider: str) -> Itera
         yield _KEYWORDS_DROPPED
 
 
-def _on_parameters(request: Request, settings: Json) -> Iterator[str]:
-    # Providers spell these in their own ways: random_seed, stop_sequences, stopSequences.
-    names = " ".join(key.lower() for found in _objects(settings) for key in found)
-    for name in ("seed", "stop", "temperature"):
-        if getattr(request, name) is not None and name not in names:
-            yield f"sent without {name}"
+def _settings(sent: Json) -> Json:
+    return {k: v for k, v in sent.items() if k not in (*_CONVERSATION, *_TOOL_FIELDS)}
 
 
 def _declaration(sent: Json, name: str) -> Json | None:

@@ -7,7 +7,7 @@ import secrets
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 import psutil
@@ -17,9 +17,9 @@ from bench.adapters.local import trained_format
 from bench.adapters.local.slots import Slots
 from bench.adapters.local.weights import gguf_file, is_smollm2
 from bench.errors import FatalError, UnsupportedError
+from bench.helpers.text import shorten
+from bench.helpers.threads import in_background
 from bench.records import Reply, Request
-from bench.text import shorten
-from bench.threads import in_background
 
 _GIB = 2**30
 _SERVER_PARAMETERS = ("context", "memory_gb", "threads")
@@ -62,7 +62,7 @@ class LocalAdapter:
             reply = await self._slots.complete(trained_format.tools_into_prompt(request))
             return trained_format.calls_from_content(reply)
         reply = await self._slots.complete(request)
-        return replace(reply, convention=("enforced",)) if request.response_format else reply
+        return reply.as_enforced() if request.response_format else reply
 
     async def aclose(self) -> None:
         if self._slots:

@@ -14,8 +14,8 @@ from bench.adapters.base import Endpoint
 from bench.adapters.chat import ChatAdapter
 from bench.adapters.sdk import Client
 from bench.errors import EndpointError
+from bench.helpers.text import digest
 from bench.records import Json, Reply, Request
-from bench.text import digest
 
 _SAVED_PROMPTS = 4  # each takes as much disk as its tokens take memory: 0.2 GB for a thousand
 

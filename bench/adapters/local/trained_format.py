@@ -9,8 +9,8 @@ import json
 from dataclasses import replace
 
 from bench.adapters.wire import decode_body
+from bench.helpers.text import to_json
 from bench.records import Json, Reply, Request
-from bench.text import to_json
 
 CONVENTION = "trained format, unconstrained"
 # Worded as the text conventions' prompts are, so that only the format differs.

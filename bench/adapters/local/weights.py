@@ -7,9 +7,9 @@ from pathlib import Path
 
 import filelock
 
-from bench.errors import FatalError, SetupError
-from bench.locations import cache_folder, user_path
-from bench.text import shorten
+from bench.errors import FatalError, InputError, SetupError
+from bench.helpers.locations import cache_folder, user_path
+from bench.helpers.text import shorten
 
 _CHECKPOINT_FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", "model.safetensors")
 
@@ -69,3 +69,18 @@ def _convert(checkpoint: Path, target: Path) -> None:
         why = done.stderr.strip().rpartition("\n")[2] or f"exit code {done.returncode}"
         raise FatalError(f"cannot convert the model ({why}). It needs 3 GB of memory and of disk.")
     partial.replace(target)
+
+
+def check_name(model: str) -> None:
+    """Refuse, before anything is downloaded, a name that `gguf_file` cannot serve."""
+    is_path = model.startswith(("/", ".", "~"))
+    on_hub = model.count("/") >= 2 if model.endswith(".gguf") else model.count("/") == 1
+    if user_path(model).is_file():
+        return
+    if is_path or not on_hub:
+        raise InputError(f'there is no file "{model}". Write local/PATH.gguf, or just local.')
+    if not (model.endswith(".gguf") or is_smollm2(model)):
+        raise InputError(
+            f'"{model}" cannot be converted: only SmolLM2 checkpoints are. '
+            "Name a GGUF file on the hub, as in local/OWNER/REPOSITORY/FILE.gguf."
+        )

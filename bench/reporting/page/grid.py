@@ -5,27 +5,27 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from bench.analysis.run_set import RunSet
+from bench.helpers.text import printable, shorten
 from bench.records import Json
 from bench.reporting import wording
 from bench.reporting.page.transcripts import side_by_side
-from bench.reporting.study import Study
-from bench.runs.stored import Transcript
+from bench.store.stored_run import Transcript
 from bench.suites.case import Case
-from bench.text import printable, shorten
 
 _Repeats = list[tuple[Transcript, str | None]]
 
 
 @dataclass(frozen=True, slots=True)
-class Grid:
+class TaskGrid:
     data: Json
     transcripts: list[Markup]  # one for each of the data's tasks
 
 
-def grid(study: Study) -> Grid:
-    columns = [cell.key for cell in study.cells]
+def grid(run_set: RunSet) -> TaskGrid:
+    columns = [cell.key for cell in run_set.cells]
     tasks, transcripts = [], []
-    for case, by_cell in _by_task(study):
+    for case, by_cell in _by_task(run_set):
         present = [by_cell[key] for key in columns if key in by_cell]
         transcripts.append(side_by_side([[t for t, _ in repeats] for repeats in present]))
         tasks.append(
@@ -43,20 +43,20 @@ def grid(study: Study) -> Grid:
             "strategy": printable(cell.strategy),
             "remarks": printable(", ".join(cell.remarks)),
         }
-        for cell in study.cells
+        for cell in run_set.cells
     ]
-    return Grid({"columns": headers, "tasks": tasks}, transcripts)
+    return TaskGrid({"columns": headers, "tasks": tasks}, transcripts)
 
 
-def _by_task(study: Study) -> list[tuple[Case, dict[tuple[str, str], _Repeats]]]:
+def _by_task(run_set: RunSet) -> list[tuple[Case, dict[tuple[str, str], _Repeats]]]:
     """A task that was reworded, or whose expectation changed between runs, is another row."""
     identities = {
         id(case): (case.suite, case.spec.id, case.task.user, case.expectation_id)
-        for run in study.runs.values()
+        for run in run_set.runs.values()
         for case in run.cases.values()
     }
     rows: dict[tuple[str, ...], tuple[Case, dict[tuple[str, str], _Repeats]]] = {}
-    for transcript, failure in study.transcripts:
+    for transcript, failure in run_set.transcripts:
         case = transcript.case
         _, by_cell = rows.setdefault(identities[id(case)], (case, defaultdict(list)))
         by_cell[transcript.model, transcript.strategy].append((transcript, failure))

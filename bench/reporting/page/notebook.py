@@ -7,19 +7,21 @@ from dataclasses import replace
 
 from rich.console import Console
 
+from bench.analysis.run_set import RunSet, strategy_label
 from bench.reporting import outline
 from bench.reporting.page.templates import asset, render
 from bench.reporting.page.transcripts import side_by_side
 from bench.reporting.sections.rates import rates
-from bench.reporting.study import Study, strategy_label
 from bench.reporting.terminal import show_transcripts
-from bench.runs.stored import StoredRun, Transcript
+from bench.store.stored_run import StoredRun, Transcript
 
 
 def run_html(run: StoredRun) -> str:
-    study = Study([run])
-    opening, style = outline.opening(study), asset("content.css")
-    return str(render("notebook.html", style=style, opening=opening, rates=rates(study), tasks=()))
+    run_set = RunSet([run])
+    opening, style = outline.opening(run_set), asset("content.css")
+    return str(
+        render("notebook.html", style=style, opening=opening, rates=rates(run_set), tasks=())
+    )
 
 
 class SideBySide:

@@ -6,7 +6,7 @@ from pathlib import Path
 import jinja2
 from markupsafe import Markup
 
-from bench.text import printable
+from bench.helpers.text import printable
 
 _FOLDER = Path(__file__).parent
 

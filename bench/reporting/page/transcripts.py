@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 from markupsafe import Markup
 
+from bench.helpers.text import shorten, to_json
 from bench.reporting import wording
 from bench.reporting.dialogue import LONGEST_LINE, dialogue
 from bench.reporting.page.templates import render
-from bench.runs.stored import Transcript
-from bench.text import shorten, to_json
+from bench.store.stored_run import Transcript
 
 _LONGEST_CALL = 300
 

@@ -1,1 +1,1 @@
-"""A report's sections. Each is a function from a study to blocks, and knows no markup."""
+"""A report's sections. Each is a function from a set of runs to blocks, and knows no markup."""

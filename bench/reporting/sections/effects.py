@@ -5,14 +5,14 @@ from typing import Any
 
 import pandas as pd
 
-from bench.ablation.effects import AMOUNTS, effects, has_variants
+from bench.analysis.effects import AMOUNTS, effects, has_variants
+from bench.analysis.run_set import RunSet
+from bench.helpers.text import plural
 from bench.reporting import wording
 from bench.reporting.blocks import Block, Entry, IntervalPlot, Section, Span, Table
-from bench.reporting.findings import Finding
-from bench.reporting.study import Study
+from bench.reporting.findings import Recommendation
 from bench.reporting.wording import points, smallest_gap
 from bench.suites.format import ORIGINAL
-from bench.text import plural
 
 CLEAR = ("better", "worse")
 TITLES = wording.METRIC_TITLES | {
@@ -28,17 +28,17 @@ METHOD = (
 )
 
 
-def effects_of(study: Study, against: str = ORIGINAL) -> pd.DataFrame | None:
+def effects_of(run_set: RunSet, against: str = ORIGINAL) -> pd.DataFrame | None:
     """Of the runs that hold variants. A variant is paired within its own run."""
     frames = [
-        run.episodes.assign(model=[study.model_label(name, m) for m in run.episodes["model"]])
-        for name, run in study.runs.items()
+        run.episodes.assign(model=[run_set.model_label(name, m) for m in run.episodes["model"]])
+        for name, run in run_set.runs.items()
         if has_variants(run.episodes)
     ]
     return effects(pd.concat(frames, ignore_index=True), against) if frames else None
 
 
-def effect_findings(found: pd.DataFrame) -> list[Finding]:
+def effect_findings(found: pd.DataFrame) -> list[Recommendation]:
     findings = []
     for model, rows in found[found["metric"] == "success"].groupby("model", sort=False):
         tested = rows[rows["verdict"].isin([*CLEAR, "no clear difference"])]
@@ -53,7 +53,7 @@ def effect_findings(found: pd.DataFrame) -> list[Finding]:
             "No variant was measured." if tested.empty else "No variant clearly moved success."
         )
         answer, *others = clear or [nothing]
-        findings.append(Finding(str(model), answer, others + details, []))
+        findings.append(Recommendation(str(model), answer, others + details, []))
     return findings
 
 

@@ -5,14 +5,14 @@ from typing import get_args
 
 import pandas as pd
 
+from bench.analysis.rates import rates_by
+from bench.analysis.run_set import CELL, CellEpisodes, RunSet
+from bench.helpers.text import shorten
 from bench.records import ErrorKind
 from bench.reporting import wording
 from bench.reporting.blocks import Entry, Section, Table, by_strategy, rate_entry
-from bench.reporting.study import CELL, Cell, Study
-from bench.runs.summary import rates_by
 from bench.scoring.attempts import Review
 from bench.scoring.recovery import ORIGINS, recoveries
-from bench.text import shorten
 
 _MOST_MIX_UPS = 10
 _KINDS = {
@@ -25,9 +25,9 @@ _KINDS = {
 }
 
 
-def failures(study: Study) -> Section:
+def failures(run_set: RunSet) -> Section:
     tables = []
-    for cells in study.models.values():
+    for cells in run_set.models.values():
         counts = [Counter(cell.scored["failure"].dropna()) for cell in cells]
         rows = {
             Entry(wording.cause(cause)): [count[cause] for count in counts]
@@ -39,11 +39,11 @@ def failures(study: Study) -> Section:
     return Section("failures", "Failure causes", lead, tables)
 
 
-def recovery(study: Study) -> Section:
-    by_kind = rates_by(_errors(study), "recovered", [*CELL, "origin", "kind"])
-    by_origin = {o: rates_by(study.episodes, f"recovered_{o}", CELL) for o in ORIGINS}
+def recovery(run_set: RunSet) -> Section:
+    by_kind = rates_by(_errors(run_set), "recovered", [*CELL, "origin", "kind"])
+    by_origin = {o: rates_by(run_set.episodes, f"recovered_{o}", CELL) for o in ORIGINS}
     tables = []
-    for cells in study.models.values():
+    for cells in run_set.models.values():
         found = {}
         for origin in ORIGINS:
             name = origin.replace("_", "-")
@@ -63,10 +63,10 @@ def recovery(study: Study) -> Section:
     return Section("recovery", "Recovery", lead, tables, [note])
 
 
-def mix_ups(study: Study) -> Section:
-    by_cell = _mix_ups(study)
+def mix_ups(run_set: RunSet) -> Section:
+    by_cell = _mix_ups(run_set)
     tables = []
-    for cells in study.models.values():
+    for cells in run_set.models.values():
         counts = [by_cell[cell.key] for cell in cells]
         ranked = [pair for pair, _ in sum(counts, Counter()).most_common()]
         groups = {Entry(*pair): [pair] for pair in ranked[:_MOST_MIX_UPS]}
@@ -82,7 +82,7 @@ def mix_ups(study: Study) -> Section:
     return Section("tools", "Tool mix-ups", lead, tables)
 
 
-def _count_table(heading: str, cells: list[Cell], rows: dict[Entry, list[int]]) -> Table:
+def _count_table(heading: str, cells: list[CellEpisodes], rows: dict[Entry, list[int]]) -> Table:
     """Counts out of each cell's scored episodes. The largest share has the full bar."""
     totals = [len(cell.scored) or 1 for cell in cells]
     largest = max(n / total for row in rows.values() for n, total in zip(row, totals, strict=True))
@@ -97,24 +97,24 @@ def _count_table(heading: str, cells: list[Cell], rows: dict[Entry, list[int]]) 
     )
 
 
-def _errors(study: Study) -> pd.DataFrame:
+def _errors(run_set: RunSet) -> pd.DataFrame:
     """A row for each error. An episode's own row knows only the kind of its first."""
     rows = [
         (t.model, t.strategy, t.case.family, e.origin, e.kind, e.verdict.value)
-        for t, _ in study.transcripts
+        for t, _ in run_set.transcripts
         if t.verdicts and t.verdicts["recovered"].value is not None
         for e in recoveries(Review(t.case, t.episode))
     ]
     return pd.DataFrame(rows, columns=[*CELL, "family", "origin", "kind", "recovered"])
 
 
-def _mix_ups(study: Study) -> dict[tuple[str, str], Counter[tuple[str, str]]]:
-    episodes = study.episodes
+def _mix_ups(run_set: RunSet) -> dict[tuple[str, str], Counter[tuple[str, str]]]:
+    episodes = run_set.episodes
     wrong = episodes[~episodes["tool_selection"].fillna(True) & episodes["tool_chosen"].notna()]
     counts: dict[tuple[str, str], Counter[tuple[str, str]]] = defaultdict(Counter)
     names = [*CELL, "run", "suite", "task_id", "variant", "tool_chosen"]
     for model, strategy, run, *task, chosen in wrong[names].itertuples(index=False):
-        case = study.runs[run].cases[tuple(task)]
+        case = run_set.runs[run].cases[tuple(task)]
         expect = case.spec.expect
         needed = [option.name for call in expect.calls for option in call.options]
         # The selection may have gone wrong later, after a first call that was fine.

@@ -4,6 +4,9 @@ import math
 
 import pandas as pd
 
+from bench.analysis.rates import Rate, rates_by
+from bench.analysis.run_set import CELL, CellEpisodes, RunSet
+from bench.helpers.text import plural
 from bench.reporting import wording
 from bench.reporting.blocks import (
     Entry,
@@ -15,12 +18,9 @@ from bench.reporting.blocks import (
     rate_entry,
     strategy_entry,
 )
-from bench.reporting.findings import Finding, Pair
-from bench.reporting.study import CELL, Cell, Study
+from bench.reporting.findings import Recommendation, StrategyGap
 from bench.reporting.wording import points
-from bench.runs.summary import Rate, rates_by
 from bench.stats import pass_k
-from bench.text import plural
 
 _METRICS = (
     "success",
@@ -35,8 +35,8 @@ _RULED_OUT_BY_A_SCHEMA = ("arguments_valid", "hallucinated")
 _UNSCORED = {"infra_error": "lost to the endpoint", "unsupported": "unsupported"}
 
 
-def rates(study: Study) -> Section:
-    tables = [_rate_table(study, cells) for cells in study.models.values()]
+def rates(run_set: RunSet) -> Section:
+    tables = [_rate_table(run_set, cells) for cells in run_set.models.values()]
     lead = (
         "Each figure has its 95% interval, and n: the independent tasks that it applies to. "
         "Repeats and paraphrases of a task count once."
@@ -46,12 +46,12 @@ def rates(study: Study) -> Section:
     ]
     if any(len(table.headers) > len(_METRICS) + 2 for table in tables):
         notes.append("pass^k: the chance that a task passes k times out of k.")
-    if any(is_enforced(cell, "hallucinated") for cell in study.cells):
+    if any(is_enforced(cell, "hallucinated") for cell in run_set.cells):
         notes.append(
             "Enforced: the server holds replies to a schema, so valid arguments and "
             "real tool names are not the model's merit."
         )
-    for cell in study.cells:
+    for cell in run_set.cells:
         unscored = cell.episodes[cell.episodes["status"] != "scored"]
         for status, group in unscored.groupby("status"):
             count = f"{plural(len(group), 'episode')} {_UNSCORED[str(status)]}"
@@ -61,14 +61,14 @@ def rates(study: Study) -> Section:
     return Section("rates", "Rates", lead, tables, notes)
 
 
-def intervals(study: Study, found: list[Finding]) -> Section:
-    success = rates_by(study.episodes, "success", CELL)
+def intervals(run_set: RunSet, found: list[Recommendation]) -> Section:
+    success = rates_by(run_set.episodes, "success", CELL)
     ticks = {tick / 4: f"{tick * 25}%" for tick in range(5)}
     plots = []
     for finding in found:
         spans = [
             _success_span(cell, success.get(cell.key), cell is finding.winner)
-            for cell in study.models[finding.model]
+            for cell in run_set.models[finding.model]
         ]
         plots.append(IntervalPlot(finding.model, ("strategy", "success"), ticks, spans))
     lead = (
@@ -78,7 +78,7 @@ def intervals(study: Study, found: list[Finding]) -> Section:
     return Section("intervals", "Intervals", lead, plots)
 
 
-def differences(found: list[Finding]) -> Section:
+def differences(found: list[Recommendation]) -> Section:
     gaps = [pair.difference for finding in found for pair in finding.pairs]
     step = 0.1 if all(gap.high - gap.low < 0.4 and gap.high < 0.4 for gap in gaps) else 0.25
     first = math.floor(min([-0.01, *(gap.low for gap in gaps)]) / step)
@@ -103,11 +103,11 @@ def differences(found: list[Finding]) -> Section:
     return Section("differences", "Differences", lead, plots)
 
 
-def by_tag(study: Study) -> Section:
-    tagged = study.episodes[[*CELL, "family", "tags", "success"]].explode("tags")
+def by_tag(run_set: RunSet) -> Section:
+    tagged = run_set.episodes[[*CELL, "family", "tags", "success"]].explode("tags")
     success = rates_by(tagged.reset_index(drop=True), "success", [*CELL, "tags"])
     tables = []
-    for cells in study.models.values():
+    for cells in run_set.models.values():
         rows = []
         for tag in tagged["tags"].dropna().unique():
             found = [success.get((*cell.key, tag)) for cell in cells]
@@ -119,17 +119,17 @@ def by_tag(study: Study) -> Section:
     return Section("tags", "Kinds of task", lead, tables, is_folded=True)
 
 
-def is_enforced(cell: Cell, metric: str) -> bool:
+def is_enforced(cell: CellEpisodes, metric: str) -> bool:
     """JSON mode enforces only syntax: any name and any argument can still be written."""
     has_schema = "enforced" in cell.remarks and cell.strategy.partition(" (")[0] != "json"
     return has_schema and metric in _RULED_OUT_BY_A_SCHEMA
 
 
-def _rate_table(study: Study, cells: list[Cell]) -> Table:
+def _rate_table(run_set: RunSet, cells: list[CellEpisodes]) -> Table:
     episodes = pd.concat([cell.episodes for cell in cells])
     columns = {metric: rates_by(episodes, metric, CELL) for metric in _METRICS}
     titles = wording.METRIC_TITLES | {"success_unrepaired": "without repairs"}
-    k = study.runs[episodes["run"].iloc[0]].manifest["settings"]["repeats"]
+    k = run_set.runs[episodes["run"].iloc[0]].info.settings.repeats
     if k > 1:
         columns[f"pass^{k}"] = rates_by(_pass_k_by_task(episodes, k), "pass_k", CELL)
     rows = []
@@ -154,13 +154,13 @@ def _pass_k_by_task(episodes: pd.DataFrame, k: int) -> pd.DataFrame:
     return tasks.assign(pass_k=chances).reset_index()
 
 
-def _success_span(cell: Cell, rate: Rate | None, is_winner: bool) -> Span:
+def _success_span(cell: CellEpisodes, rate: Rate | None, is_winner: bool) -> Span:
     if rate is None:
         return Span(strategy_entry(cell), Entry(str(cell.why_empty), is_absent=True), None)
     return Span(strategy_entry(cell), rate_entry(rate), (rate.low, rate.rate, rate.high), is_winner)
 
 
-def _pair_span(pair: Pair) -> Span:
+def _pair_span(pair: StrategyGap) -> Span:
     gap, sides = pair.difference, (pair.ahead, pair.behind)
     remarks = "; ".join(
         f"{cell.strategy}: {', '.join(cell.remarks)}" for cell in sides if cell.remarks

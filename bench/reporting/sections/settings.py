@@ -2,46 +2,46 @@
 
 from pathlib import PurePath
 
+from bench.adapters.registry import BUILT_IN
+from bench.analysis.run_set import RunSet
+from bench.helpers.text import plural, to_json
 from bench.records import Json
 from bench.reporting.blocks import Entry, Section, Table
-from bench.reporting.study import Study
-from bench.runs.stored import StoredRun
-from bench.text import plural, to_json
+from bench.store.manifest import ModelSettings
+from bench.store.stored_run import StoredRun
 
 
-def settings(study: Study) -> Section:
+def settings(run_set: RunSet) -> Section:
     tables = [
         Table(
-            f"Run {name}", [], [list(map(Entry, fact)) for fact in _facts(study, name, run)], True
+            f"Run {name}", [], [list(map(Entry, fact)) for fact in _facts(run_set, name, run)], True
         )
-        for name, run in study.runs.items()
+        for name, run in run_set.runs.items()
     ]
     return Section("settings", "Settings", "What it takes to make these runs again.", tables)
 
 
-def _facts(study: Study, name: str, run: StoredRun) -> list[tuple[str, str]]:
-    manifest = run.manifest
-    suites = (
-        f"{suite} ({plural(len(ids), 'task')})" for suite, ids in manifest["selected"].items()
-    )
+def _facts(run_set: RunSet, name: str, run: StoredRun) -> list[tuple[str, str]]:
+    manifest = run.info
+    suites = (f"{suite} ({plural(len(ids), 'task')})" for suite, ids in manifest.selected.items())
     return [
-        ("started", manifest["created"].replace("T", " ").replace("+00:00", " UTC")),
+        ("started", manifest.created.replace("T", " ").replace("+00:00", " UTC")),
         ("suites", ", ".join(suites)),
-        ("strategies", ", ".join(manifest["prompts"])),
-        ("settings", _listed(manifest["settings"])),
-        *((study.model_label(name, label), _model(m)) for label, m in manifest["models"].items()),
-        ("versions", _listed(manifest["versions"])),
+        ("strategies", ", ".join(manifest.prompts)),
+        ("settings", _listed(manifest.settings.as_json())),
+        *((run_set.model_label(name, label), _model(m)) for label, m in manifest.models.items()),
+        ("versions", _listed(manifest.versions)),
     ]
 
 
-def _model(model: Json) -> str:
-    name, server = model["model"], model["base_url"] or "the provider's own server"
-    if model["adapter"] == "local":
+def _model(model: ModelSettings) -> str:
+    name, server = model.model, model.base_url or "the provider's own server"
+    if (adapter := BUILT_IN.get(model.adapter)) and adapter.traits.embedded:
         server = "the embedded llama.cpp server"
         name = PurePath(name).name if PurePath(name).is_absolute() else name
-    limits = _listed({"max_tokens": model["max_tokens"], **model["parameters"]})
-    price = f"; dollars for a million tokens: {_listed(model['price'])}" if model["price"] else ""
-    return f"{name} on {server}, through the {model['adapter']} adapter; {limits}{price}"
+    limits = _listed({"max_tokens": model.max_tokens, **model.parameters})
+    price = f"; dollars for a million tokens: {_listed(model.price)}" if model.price else ""
+    return f"{name} on {server}, through the {model.adapter} adapter; {limits}{price}"
 
 
 def _listed(values: Json) -> str:

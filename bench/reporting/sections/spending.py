@@ -2,6 +2,8 @@
 
 import math
 
+from bench.analysis.rates import rates_by
+from bench.analysis.run_set import CELL, CellEpisodes, RunSet
 from bench.reporting.blocks import (
     Block,
     Entry,
@@ -14,20 +16,18 @@ from bench.reporting.blocks import (
     strategy_entry,
 )
 from bench.reporting.measures import INPUT_TOKENS, MEASURES, OUTPUT_TOKENS, WHY_UNKNOWN, Measure
-from bench.reporting.study import CELL, Cell, Study
-from bench.runs.summary import rates_by
 
 _COLUMNS = (INPUT_TOKENS, OUTPUT_TOKENS, MEASURES["cost"], MEASURES["latency"])
 
 
-def spending(study: Study) -> Section:
-    success = rates_by(study.episodes, "success", CELL)
-    numbers = {cell.key: number for number, cell in enumerate(study.cells, 1)}
+def spending(run_set: RunSet) -> Section:
+    success = rates_by(run_set.episodes, "success", CELL)
+    numbers = {cell.key: number for number, cell in enumerate(run_set.cells, 1)}
     plots = []
     for measure in MEASURES.values():
         points = [
             Point(numbers[cell.key], ", ".join(cell.key), group, known[0], success[cell.key])
-            for group, cells in enumerate(study.models.values())
+            for group, cells in enumerate(run_set.models.values())
             for cell in cells
             if (known := measure.mean(cell))
         ]
@@ -36,7 +36,7 @@ def spending(study: Study) -> Section:
             plots.append(Scatter(f"Success against {measure.title}", ticks, points))
     blocks: list[Block] = [Scatters(plots)] if plots else []
     headers = list(map(Entry, ["strategy", "success", *(measure.title for measure in _COLUMNS)]))
-    for model, cells in study.models.items():
+    for model, cells in run_set.models.items():
         rows = []
         for cell in cells:
             name = Entry(f"{numbers[cell.key]}. {cell.strategy}", strategy_entry(cell).detail)
@@ -50,7 +50,7 @@ def spending(study: Study) -> Section:
     return Section("cost", "Tokens, cost and latency", lead, blocks, [WHY_UNKNOWN])
 
 
-def _mean(measure: Measure, cell: Cell) -> Entry:
+def _mean(measure: Measure, cell: CellEpisodes) -> Entry:
     if (known := measure.mean(cell)) is None:
         return Entry("unknown", is_absent=True)
     mean, count = known

@@ -16,13 +16,14 @@ import distributed
 
 from bench.adapters.base import Endpoint
 from bench.errors import ClusterError, FatalError, InputError
+from bench.helpers.text import shorten
 from bench.records import Episode
-from bench.runs import cache
 from bench.runs.dask import worker
+from bench.runs.episode_runner import Played, RunsEpisodes
+from bench.runs.model_client import ReplyAccount
 from bench.runs.plan import Job, Plan
-from bench.runs.player import Account, Played, Plays
+from bench.store import reply_cache
 from bench.strategies.registry import BUILT_IN
-from bench.text import shorten
 
 CONNECT_S = 10
 WORKERS_S = 60  # how long a cluster may be without any
@@ -45,8 +46,8 @@ async def cluster_for(plan: Plan, address: str) -> AsyncIterator["Cluster"]:
         cluster = Cluster(plan, client)
         try:
             await cluster.prepare()
-            async with asyncio.TaskGroup() as clerks:
-                listening = clerks.create_task(cluster.listen(clerks))
+            async with asyncio.TaskGroup() as tasks:
+                listening = tasks.create_task(cluster.listen(tasks))
                 yield cluster
                 listening.cancel()
         except* _LOST:
@@ -70,7 +71,7 @@ class Cluster:
         self._client = client
         self._name = f"bench-{uuid.uuid4().hex}"
         self._positions = {id(case): position for position, case in enumerate(plan.cases)}
-        self._accounts: dict[str, Account] = {}
+        self._accounts: dict[str, ReplyAccount] = {}
         self._workers = 0
 
     async def prepare(self) -> None:
@@ -95,8 +96,8 @@ class Cluster:
         pickled = pickle.dumps(replace(self._plan, strategies=built_in))
         others = [name for name in self._plan.strategies if name not in built_in]
         self._asks = await distributed.Queue(self._name, self._client)
-        stage = worker.Stage(pickled, others, 1 / self._workers, self._name)
-        await self._client.register_plugin(stage, name=self._name)
+        plugin = worker.RunPlugin(pickled, others, 1 / self._workers, self._name)
+        await self._client.register_plugin(plugin, name=self._name)
         for address, problem in (await self._client.run(worker.problem_of, self._name)).items():
             if problem:
                 raise InputError(f"the Dask worker {address} is not ready: {problem}")
@@ -106,16 +107,16 @@ class Cluster:
             await asyncio.wait_for(self._client.unregister_worker_plugin(self._name), CONNECT_S)
 
     @contextlib.asynccontextmanager
-    async def player(self, endpoint: Endpoint) -> AsyncIterator[Plays]:
+    async def episode_runner(self, endpoint: Endpoint) -> AsyncIterator[RunsEpisodes]:
         yield self
-        if endpoint.adapter == "local":
+        if endpoint.traits.embedded:
             await self._client.run(worker.release, self._name, endpoint.label, on_error="ignore")
 
     def at_once(self, endpoint: Endpoint) -> int:
         """Each worker has a local model of its own."""
-        return endpoint.concurrency * (self._workers if endpoint.adapter == "local" else 1)
+        return endpoint.concurrency * (self._workers if endpoint.traits.embedded else 1)
 
-    async def play(self, job: Job, account: Account) -> Played:
+    async def play(self, job: Job, account: ReplyAccount) -> Played:
         ticket = uuid.uuid4().hex
         order = self._positions[id(job.case)], job.model, job.strategy, job.repeat
         self._accounts[ticket] = account
@@ -127,11 +128,11 @@ class Cluster:
         finally:
             del self._accounts[ticket]
 
-    async def listen(self, clerks: asyncio.TaskGroup) -> None:
+    async def listen(self, tasks: asyncio.TaskGroup) -> None:
         answering: set[asyncio.Task[None]] = set()
         try:
             while True:
-                task = clerks.create_task(self._answer(*json.loads(await self._asks.get())))
+                task = tasks.create_task(self._answer(*json.loads(await self._asks.get())))
                 answering.add(task)
                 task.add_done_callback(answering.discard)
         finally:
@@ -153,9 +154,9 @@ class Cluster:
             if (account := self._accounts.get(ticket)) is None:
                 raise FatalError("this episode has ended on another worker")
             if reply:
-                await account.keep(key, cache.decode(reply))
+                await account.keep(key, reply_cache.decode(reply))
             elif recalled := await account.recall(key):
-                answer["reply"] = cache.encode(recalled)
+                answer["reply"] = reply_cache.encode(recalled)
         except FatalError as refusal:
             answer = {"refusal": str(refusal)}
         answers = await distributed.Queue(inbox, self._client)

@@ -1,4 +1,4 @@
-"""A worker's side: the same player as in one process, with its account kept by the driver."""
+"""A worker's side: it plays episodes as one process would, and the driver keeps the replies."""
 
 import asyncio
 import contextlib
@@ -12,13 +12,14 @@ from typing import Any
 import distributed
 
 from bench.adapters.profiles import require_key
+from bench.environments.real_tools import RealTools
 from bench.errors import BenchError, FatalError, InputError
 from bench.records import Reply
-from bench.runs import cache
+from bench.runs.backend import ThisProcess
+from bench.runs.episode_runner import EpisodeRunner, Played
 from bench.runs.plan import Job, Plan
-from bench.runs.player import Played, Player, ThisProcess
+from bench.store import reply_cache
 from bench.strategies.registry import load_strategy
-from bench.suites.live import LiveTools
 
 RELEASE = importlib.metadata.version("toolcall-bench")
 _DRIVER_PATIENCE_S = 3600  # it may hold a request back until other episodes have ended
@@ -26,13 +27,13 @@ _DRIVER_PATIENCE_S = 3600  # it may hold a request back until other episodes hav
 Order = tuple[int, str, str, int]  # a job, with its case as a position in the plan
 
 
-class Stage(distributed.WorkerPlugin):
+class RunPlugin(distributed.WorkerPlugin):
     """What a run keeps on each worker. Dask also sets it up on one that joins or restarts."""
 
     def __init__(self, plan: bytes, strategies: list[str], share: float, asks: str) -> None:
         """The plan comes pickled and the user's `strategies` by name: Dask must not load them."""
         self.problem = ""
-        self.players: dict[str, Player] = {}
+        self.runners: dict[str, EpisodeRunner] = {}
         self._given = plan, strategies, share
         self._asks = asks
 
@@ -45,13 +46,13 @@ class Stage(distributed.WorkerPlugin):
             plan: Plan = pickle.loads(pickled)
             own = {name: load_strategy(name) for name in names}
             self._plan = plan = replace(plan, strategies=plan.strategies | own)
-            live = await self._stack.enter_async_context(LiveTools(plan.cases))
-            venue = ThisProcess(plan, live, share)
+            live = await self._stack.enter_async_context(RealTools(plan.cases))
+            backend = ThisProcess(plan, live, share)
             for endpoint in plan.endpoints:
                 if not plan.options.offline:
                     require_key(endpoint)
-                player = await self._stack.enter_async_context(venue.player(endpoint))
-                self.players[endpoint.label] = player
+                runner = await self._stack.enter_async_context(backend.episode_runner(endpoint))
+                self.runners[endpoint.label] = runner
         except BenchError as error:
             self.problem = str(error)
 
@@ -70,7 +71,7 @@ class Stage(distributed.WorkerPlugin):
         asks = await distributed.Queue(self._asks, client)
         answers = await distributed.Queue(uuid.uuid4().hex, client)
         try:
-            return await self.players[model].play(job, _AtTheDriver(ticket, asks, answers))
+            return await self.runners[model].play(job, _AtTheDriver(ticket, asks, answers))
         finally:
             asks.close()
             answers.close()
@@ -84,10 +85,10 @@ class _AtTheDriver:
 
     async def recall(self, key: str) -> Reply | None:
         text = await self._ask(key, None)
-        return cache.decode(text) if text else None
+        return reply_cache.decode(text) if text else None
 
     async def keep(self, key: str, reply: Reply) -> None:
-        await self._ask(key, cache.encode(reply))
+        await self._ask(key, reply_cache.encode(reply))
 
     async def _ask(self, key: str, reply: str | None) -> str | None:
         await self._asks.put(json.dumps([self._ticket, self._answers.name, key, reply]))
@@ -98,22 +99,22 @@ class _AtTheDriver:
         return text
 
 
-def episode(stage_name: str, order: Order, ticket: str) -> Played:
+def episode(plugin_name: str, order: Order, ticket: str) -> Played:
     """The Dask task."""
     worker, client = distributed.get_worker(), distributed.get_client()
-    stage: Any = worker.plugins[stage_name]
-    if stage.problem:
-        raise InputError(f"the Dask worker {worker.name} is not ready: {stage.problem}")
+    plugin: Any = worker.plugins[plugin_name]
+    if plugin.problem:
+        raise InputError(f"the Dask worker {worker.name} is not ready: {plugin.problem}")
     distributed.secede()  # an episode mostly waits, so it gives up its thread's slot
-    playing = stage.play(order, ticket, client)
-    played: Played = asyncio.run_coroutine_threadsafe(playing, stage.loop).result()
+    playing = plugin.play(order, ticket, client)
+    played: Played = asyncio.run_coroutine_threadsafe(playing, plugin.loop).result()
     return played
 
 
-def problem_of(stage_name: str, dask_worker: Any) -> str:
-    return str(dask_worker.plugins[stage_name].problem)
+def problem_of(plugin_name: str, dask_worker: Any) -> str:
+    return str(dask_worker.plugins[plugin_name].problem)
 
 
-async def release(stage_name: str, model: str, dask_worker: Any) -> None:
+async def release(plugin_name: str, model: str, dask_worker: Any) -> None:
     """A local model must leave the memory before the next one is loaded."""
-    await dask_worker.plugins[stage_name].players[model].aclose()
+    await dask_worker.plugins[plugin_name].runners[model].aclose()

@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from bench.errors import InputError
-from bench.locations import user_path
+from bench.helpers.locations import user_path
+from bench.helpers.text import digest
 from bench.suites.format import TaskSpec, ToolSpec
 from bench.suites.task_sources.columns import Columns
 from bench.suites.task_sources.files import read_file
 from bench.suites.task_sources.hub import read_dataset
 from bench.suites.task_sources.source import MAX_TASKS, Row, TaskSource
-from bench.text import digest
 
 __all__ = ["Row", "TaskSource", "read_tasks"]
 

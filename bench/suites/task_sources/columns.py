@@ -7,14 +7,14 @@ import re
 from collections.abc import Sequence
 from typing import Any
 
-from bench import schemas
 from bench.errors import suggest
+from bench.helpers import schemas
+from bench.helpers.yamlfile import MistakeAt
+from bench.helpers.yamlfile.parsing import typed
 from bench.records import Json
 from bench.suites.format import Expect, ToolSpec
 from bench.suites.task_sources import conversations, exact_json
 from bench.suites.task_sources.source import COLUMNS, ONE_ARGUMENT, Row, TaskSource
-from bench.yamlfile import MistakeAt
-from bench.yamlfile.parsing import typed
 
 _JSON = {"history", "tools", "state", "returns", "planted", "ask", "expect", "calls"}
 _JSON |= {"arguments", "messages"}

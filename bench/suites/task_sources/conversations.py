@@ -5,10 +5,10 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
+from bench.helpers.text import shorten, to_json
+from bench.helpers.yamlfile import MistakeAt
 from bench.records import Json
 from bench.suites.task_sources import exact_json
-from bench.text import shorten, to_json
-from bench.yamlfile import MistakeAt
 
 NO_ANSWER = "(no answer)"
 

@@ -4,8 +4,8 @@ import json
 import math
 from typing import Any
 
-from bench.text import shorten
-from bench.yamlfile.parsing import MAX_DEPTH, TOO_DEEP
+from bench.helpers.text import shorten
+from bench.helpers.yamlfile.parsing import MAX_DEPTH, TOO_DEEP
 
 
 def parse(text: str) -> Any:

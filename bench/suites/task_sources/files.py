@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
-from bench import yamlfile
 from bench.errors import InputError
+from bench.helpers import yamlfile
 from bench.suites.task_sources import exact_json
 from bench.suites.task_sources.source import Row, TaskSource
 from bench.suites.task_sources.spreadsheet import read_csv

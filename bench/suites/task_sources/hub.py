@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Any
 
 from bench.errors import InputError, suggest
+from bench.helpers.text import shorten
 from bench.suites.task_sources.files import READERS, arrow_rows
 from bench.suites.task_sources.source import Row, TaskSource
-from bench.text import shorten
 
 _ENDINGS = {"json": ".jsonl", "csv": ".csv", "parquet": ".parquet"}
 _SAVED_TO_DISK = ("state.json", "dataset_dict.json")

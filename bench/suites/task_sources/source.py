@@ -10,9 +10,9 @@ import pydantic
 from pydantic import Field
 
 from bench.errors import InputError, suggest
+from bench.helpers.yamlfile import Document, FileModel, MistakeAt, Place, explain, read_text, where
 from bench.records import Json
 from bench.suites.format import Expect, Name, Names, TaskSpec
-from bench.yamlfile import Document, FileModel, MistakeAt, Place, explain, read_text, where
 
 MAX_TASKS = 200_000
 ONE_ARGUMENT = "arguments."

@@ -8,10 +8,10 @@ import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
 
-from bench import yamlfile
 from bench.errors import InputError
+from bench.helpers import yamlfile
+from bench.helpers.text import shorten
 from bench.suites.task_sources.source import Row, TaskSource
-from bench.text import shorten
 
 HEADER_WITHIN_ROWS = 50
 _SEPARATORS = ",;\t|"

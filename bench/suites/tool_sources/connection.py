@@ -16,11 +16,11 @@ from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
 from bench.errors import BenchError, InputError
+from bench.helpers.text import shorten
 from bench.records import Json
 from bench.suites.tool_sources.definitions import MAX_TOOLS
 from bench.suites.tool_sources.processes import ErrorOutput, launch
 from bench.suites.tool_sources.source import ToolSource
-from bench.text import shorten
 
 _MAX_NOISE = 200  # lines, while it starts
 _STDOUT_RULE = "A server's standard output is for the protocol alone: print to standard error."

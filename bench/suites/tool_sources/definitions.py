@@ -4,10 +4,10 @@ import json
 import logging
 from typing import Any
 
-from bench import schemas, yamlfile
 from bench.errors import InputError
+from bench.helpers import schemas, yamlfile
+from bench.helpers.text import shorten, to_json
 from bench.records import Json
-from bench.text import shorten, to_json
 
 MAX_TOOLS = 2000
 

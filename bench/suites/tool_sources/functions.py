@@ -16,9 +16,9 @@ from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import to_jsonable_python
 
 from bench.errors import InputError
+from bench.helpers.text import encodable, shorten, to_json
 from bench.records import Json
 from bench.suites.tool_sources import docstrings
-from bench.text import encodable, shorten, to_json
 
 _VARIADIC = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
 

@@ -17,9 +17,9 @@ from types import ModuleType
 from typing import Any, TextIO
 
 from bench.errors import InputError, suggest
+from bench.helpers.text import shorten
 from bench.records import Json
 from bench.suites.tool_sources.functions import PythonTool, tools_in
-from bench.text import shorten
 
 _Job = tuple[PythonTool, Json, Future[tuple[str, bool]]]
 

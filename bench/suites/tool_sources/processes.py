@@ -12,10 +12,10 @@ from pathlib import Path
 from typing import Any
 
 from bench.errors import InputError
+from bench.helpers.text import shorten
 from bench.suites.tool_sources.source import ToolSource
-from bench.text import shorten
 
-_KEEPER = [sys.executable, "-I", "-S", str(Path(__file__).with_name("keeper.py"))]
+_WATCHDOG = [sys.executable, "-I", "-S", str(Path(__file__).with_name("watchdog.py"))]
 _HOST = [sys.executable, "-P", "-m", "bench.suites.tool_sources.host"]
 _IS_POSIX = os.name == "posix"
 
@@ -58,7 +58,7 @@ def launch(source: ToolSource, mode: str = "serve") -> tuple[list[str], dict[str
         command = list(map(source.filled, source.words))
         if "/" in command[0] and Path(folder, command[0]).is_dir():
             raise InputError(f"{command[0]} is a folder. Name a file in it.")
-    return [*_KEEPER, *command] if _IS_POSIX else command, env, folder
+    return [*_WATCHDOG, *command] if _IS_POSIX else command, env, folder
 
 
 def describe_python(source: ToolSource) -> Any:

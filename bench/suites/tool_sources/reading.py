@@ -7,13 +7,13 @@ from typing import Any
 
 import pydantic
 
-from bench import yamlfile
 from bench.errors import InputError, suggest
+from bench.helpers import yamlfile
+from bench.helpers.text import encodable, to_json
+from bench.helpers.threads import run_blocking
 from bench.suites.format import Execution, ToolSpec
 from bench.suites.tool_sources import definitions, processes
 from bench.suites.tool_sources.source import ToolSource
-from bench.text import encodable, to_json
-from bench.threads import run_blocking
 
 
 def read_tools(

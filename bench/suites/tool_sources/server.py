@@ -8,11 +8,10 @@ import mcp
 from mcp import types
 
 from bench.errors import EndpointError, InputError
-from bench.records import Json, Result
-from bench.suites.simulator import failure
+from bench.helpers.text import encodable, to_json
+from bench.records import Json, Result, failure
 from bench.suites.tool_sources.connection import Connection
 from bench.suites.tool_sources.source import ToolSource
-from bench.text import encodable, to_json
 
 MAX_RESULT = 100_000  # characters
 

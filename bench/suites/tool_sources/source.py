@@ -9,17 +9,17 @@ from typing import Annotated, Any, Self
 from pydantic import BeforeValidator, Field, ValidatorFunctionWrapHandler, model_validator
 
 from bench.errors import InputError
-from bench.locations import user_path
+from bench.helpers.locations import user_path
+from bench.helpers.text import shorten
+from bench.helpers.yamlfile import FileModel, MistakeAt
+from bench.redaction import redact
 from bench.suites.format import Name, Names
-from bench.text import shorten
-from bench.yamlfile import FileModel, MistakeAt
 
 _KINDS = ("file", "python", "command", "url")
 _NEEDS = {"env": ("command", "python"), "cwd": ("command", "python"), "headers": ("url",)}
 _PYTHON = re.compile(r"(?P<target>.+\.py|[^\W\d]\w*(\.\w+)*)(:(?P<attribute>[\w.]+))?")
 _VARIABLE = re.compile(r"\$\{(\w+)\}")
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
-_SHORTEST_SECRET = 8
 
 
 def _passed_on(value: Any) -> Any:
@@ -130,7 +130,4 @@ class ToolSource(FileModel):
         secrets = [os.environ[n] for n in os.environ if n in sent or _SECRET_NAME.search(n)]
         secrets += [v for name, v in self.env.items() if _SECRET_NAME.search(name)]
         secrets.append((self.url or "").partition("?")[2])
-        for secret in map(str.strip, secrets):
-            if len(secret) >= _SHORTEST_SECRET * (2 if secret.isalpha() else 1):
-                text = text.replace(secret, "[redacted]")
-        return text
+        return redact(text, secrets)

@@ -1,0 +1,52 @@
+"""Adapters by name: the built-in ones, `module:attribute`, or an entry point."""
+
+import contextlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from bench.adapters.base import Adapter, Endpoint, Traits
+from bench.adapters.local import weights
+from bench.errors import InputError, suggest
+from bench.helpers.locations import extension_names, load_extension
+
+ENTRY_POINTS = "bench.adapters"
+
+
+@dataclass(frozen=True, slots=True)
+class BuiltInAdapter:
+    path: str  # not the class, so that only those who use an SDK wait for its import
+    traits: Traits = field(default_factory=Traits)
+    check_model: Callable[[str], None] = lambda _: None
+
+
+BUILT_IN = {
+    "openai": BuiltInAdapter("bench.adapters.chat:ChatAdapter"),
+    "responses": BuiltInAdapter("bench.adapters.responses:ResponsesAdapter"),
+    "litellm": BuiltInAdapter("bench.adapters.litellm:LitellmAdapter"),
+    "local": BuiltInAdapter(
+        "bench.adapters.local.adapter:LocalAdapter",
+        Traits(free=True, embedded=True, keeps_prefix=True),
+        weights.check_name,
+    ),
+}
+
+
+def traits_of(adapter: str) -> Traits:
+    if built_in := BUILT_IN.get(adapter):
+        return built_in.traits
+    with contextlib.suppress(InputError):  # a run from the cache does not need the adapter
+        return getattr(load_extension(adapter, ENTRY_POINTS), "traits", Traits())
+    return Traits()
+
+
+def build_adapter(endpoint: Endpoint) -> Adapter:
+    built_in = BUILT_IN.get(endpoint.adapter)
+    path = built_in.path if built_in else endpoint.adapter
+    factory: Callable[[Endpoint], Adapter] | None = load_extension(path, ENTRY_POINTS)
+    if factory is None:
+        hint = suggest(endpoint.adapter, [*BUILT_IN, *extension_names(ENTRY_POINTS)])
+        raise InputError(f'{endpoint.label}: there is no adapter "{endpoint.adapter}". {hint}')
+    adapter = factory(endpoint) if callable(factory) else None
+    if adapter is None or not hasattr(adapter, "complete"):
+        raise InputError(f'"{path}" is not an adapter: it needs an async `complete` method.')
+    return adapter

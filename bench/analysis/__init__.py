@@ -1,0 +1,1 @@
+"""From stored episodes to rates, comparisons and verdicts. It prints nothing."""

@@ -1,0 +1,64 @@
+"""What differs between two runs in all that the model could see or be affected by."""
+
+import difflib
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from bench.analysis.gate.pairing import Pairing
+from bench.analysis.gate.snapshot import FINGERPRINT, Snapshot, fingerprint, task_fact
+from bench.store.manifest import name_in_facts
+
+_CONTEXT_LINES = 2
+
+
+@dataclass(frozen=True, slots=True)
+class Change:
+    name: str
+    diff: tuple[str, ...]  # empty when a baseline file kept only a fingerprint
+
+
+def changes_of(pairing: Pairing) -> list[Change]:
+    changes = []
+    for old_name, new_name in dict.fromkeys(_counterparts(pairing)):
+        old, new = pairing.base.facts.get(old_name, ""), pairing.new.facts.get(new_name, "")
+        name = new_name if old_name == new_name else f"{old_name} -> {new_name}"
+        if old.startswith(FINGERPRINT) or new.startswith(FINGERPRINT):
+            if fingerprint(old) != fingerprint(new):
+                changes.append(Change(name, ()))
+        elif old != new:
+            changes.append(Change(name, _diff(old, new)))
+    return changes
+
+
+def _counterparts(pairing: Pairing) -> Iterator[tuple[str, str]]:
+    """The names of facts to compare. What only one side ran is counted elsewhere, not diffed."""
+    base, new = pairing.base, pairing.new
+    for old_cell, new_cell in pairing.pairs:
+        old_prefix, new_prefix = f"model {old_cell.model}: ", f"model {new_cell.model}: "
+        for name in new.facts:
+            if name.startswith(new_prefix):
+                yield old_prefix + name.removeprefix(new_prefix), name
+        yield f"prompt {old_cell.strategy}", f"prompt {new_cell.strategy}"
+
+    cells = base.cells | new.cells
+    lone_tasks = set(map(task_fact, pairing.only_base + pairing.only_new))
+    skipped = lone_tasks | {f"prompt {cell.strategy}" for cell in cells}
+    prefixes = (
+        *(f"model {cell.model}: " for cell in cells),
+        *(f"{suite}: " for suite in _suites(base) ^ _suites(new)),
+    )
+    for name in new.facts | base.facts:
+        if name not in skipped and not name.startswith(prefixes):
+            yield name, name
+
+
+def _suites(snapshot: Snapshot) -> set[str]:
+    variants = {cell.variant for cell in snapshot.cells}
+    return {name_in_facts(task.suite, variant) for task in snapshot.tasks for variant in variants}
+
+
+def _diff(old: str, new: str) -> tuple[str, ...]:
+    before, after = (text.split("\n") if text else [] for text in (old, new))
+    hunks = list(difflib.unified_diff(before, after, n=_CONTEXT_LINES, lineterm=""))
+    body = hunks[3:]  # after the two file names and the first hunk's line numbers
+    return tuple("  ..." if line.startswith("@@") else f"{line[0]} {line[1:]}" for line in body)

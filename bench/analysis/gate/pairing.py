@@ -1,0 +1,96 @@
+"""Which cells and tasks of two snapshots are set against each other."""
+
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from bench.analysis.gate.snapshot import Cell, Snapshot, TaskKey
+from bench.errors import InputError, suggest
+
+_AXES = ("model", "strategy")
+
+
+class Pair(NamedTuple):
+    base: Cell
+    new: Cell
+
+    def __str__(self) -> str:
+        return str(self.new) if self.base == self.new else f"{self.base} -> {self.new}"
+
+
+@dataclass(frozen=True, slots=True)
+class Pairing:
+    base: Snapshot
+    new: Snapshot
+    pairs: list[Pair]
+    vanished: list[Cell]  # in the base, and expected in the new side
+    judged: list[Cell]  # the new side's cells that floors and must-pass tasks apply to
+    left_out: list[Cell]  # cells of either side that have nothing to be compared with
+    shared: list[TaskKey]
+    redefined: list[TaskKey]  # on both sides, but the right answer changed
+    only_base: list[TaskKey]
+    only_new: list[TaskKey]
+
+
+def pair_up(base: Snapshot, new: Snapshot, renames: Sequence[str] = ()) -> Pairing:
+    """Cells pair by name, except where one of `renames`, each `OLD=NEW`, says otherwise."""
+    targets: dict[str, dict[str, list[str]]] = {axis: {} for axis in _AXES}
+    for rename in dict.fromkeys(renames):
+        axis, old_name, new_name = _parse(rename, base, new)
+        targets[axis].setdefault(old_name, []).append(new_name)
+    is_within_one_run = bool(renames) and base == new
+
+    pairs, vanished = [], []
+    for cell, results in base.cells.items():
+        # `--pair a=b` asks about a, so it does not insist on the base's other models.
+        is_asked = all(not targets[axis] or getattr(cell, axis) in targets[axis] for axis in _AXES)
+        if is_within_one_run and not is_asked:
+            continue
+        models = targets["model"].get(cell.model, [cell.model])
+        strategies = targets["strategy"].get(cell.strategy, [cell.strategy])
+        for model, strategy in itertools.product(models, strategies):
+            counterpart = Cell(model, strategy, cell.variant)
+            if results.is_unsupported:
+                continue
+            if counterpart in new.cells:
+                pairs.append(Pair(cell, counterpart))
+            elif is_asked:
+                vanished.append(cell)
+
+    compared = {*vanished, *itertools.chain.from_iterable(pairs)}
+    judged = [pair.new for pair in pairs] if is_within_one_run else list(new.cells)
+    on_both = [task for task in new.tasks if task in base.tasks]
+    same = {t for t in on_both if base.tasks[t].expectation == new.tasks[t].expectation}
+    return Pairing(
+        base,
+        new,
+        pairs,
+        vanished=list(dict.fromkeys(vanished)),
+        judged=[cell for cell in dict.fromkeys(judged) if not new.cells[cell].is_unsupported],
+        left_out=[cell for cell in base.cells | new.cells if cell not in compared],
+        shared=[task for task in on_both if task in same],
+        redefined=[task for task in on_both if task not in same],
+        only_base=[task for task in base.tasks if task not in new.tasks],
+        only_new=[task for task in new.tasks if task not in base.tasks],
+    )
+
+
+def _parse(rename: str, base: Snapshot, new: Snapshot) -> tuple[str, str, str]:
+    # A name may hold "=" itself, as in a file's path, so every cut is tried.
+    cuts = [(rename[:at], rename[at + 1 :]) for at, sign in enumerate(rename) if sign == "="]
+    if not cuts:
+        raise InputError(f'--pair "{rename}" needs two names, as in --pair react=native.')
+    for (old_name, new_name), axis in itertools.product(cuts, _AXES):
+        if old_name in _names(base, axis):
+            if new_name in _names(new, axis):
+                return axis, old_name, new_name
+            hint = suggest(new_name, _names(new, axis))
+            raise InputError(f'--pair: {new.name} has no {axis} "{new_name}". {hint}')
+    old_name = cuts[0][0]
+    hint = suggest(old_name, [name for axis in _AXES for name in _names(base, axis)])
+    raise InputError(f'--pair: {base.name} has no model or strategy "{old_name}". {hint}')
+
+
+def _names(snapshot: Snapshot, axis: str) -> list[str]:
+    return list(dict.fromkeys(getattr(cell, axis) for cell in snapshot.cells))

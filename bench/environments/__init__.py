@@ -1,0 +1,1 @@
+"""What an episode talks to: simulated or real tools, and the user."""

@@ -1,0 +1,76 @@
+"""Tools that answer by rule. One simulator lives for one episode."""
+
+import copy
+import random
+from dataclasses import replace
+
+from bench.helpers import schemas
+from bench.helpers.text import shorten, to_json
+from bench.records import Call, ErrorKind, Json, Result, Task, Tool, failure
+from bench.suites.case import Case
+from bench.suites.format import Rule
+from bench.suites.rules import RuleState
+
+_KIND_BY_RETRY: dict[bool | None, ErrorKind] = {True: "passing", False: "lasting", None: "fixable"}
+NEUTRAL = Result(to_json({"ok": True}))
+
+
+class Simulator:
+    def __init__(self, case: Case) -> None:
+        self._case = case
+        self._rules = RuleState(case)
+        self._offered = self._rules.available_tools()
+        self._is_plain = not case.conditions.shuffle_tools and not any(
+            tool.if_state or tool.shown_parameters is not None for tool in case.tools
+        )
+
+    def offer(self, draw: str = "") -> Task:
+        """The task as the next request shows it. Each `draw` shuffles the tools in its own way."""
+        case = self._case
+        if self._is_plain:
+            return case.task
+        self._offered = self._rules.available_tools()
+        tools = [spec.shown for spec in self._offered]
+        if case.conditions.shuffle_tools:
+            random.Random(f"{case.spec.id} {draw}").shuffle(tools)
+        return replace(case.task, tools=tuple(tools))
+
+    def fork(self) -> "Simulator":
+        """A copy on which to try a call."""
+        forked = copy.copy(self)
+        forked._rules = self._rules.fork()
+        return forked
+
+    def run(self, call: Call) -> Result:
+        return self.by_rule(call) or NEUTRAL
+
+    def by_rule(self, call: Call) -> Result | None:
+        """None for a valid call that no rule answers.
+
+        A tool that has become available exists for the model from the next `offer` on.
+        """
+        tool = self._case.task.tool(call.name)
+        if tool is None or all(spec.name != tool.name for spec in self._offered):
+            offered = ", ".join(spec.name for spec in self._offered)
+            name = shorten(call.name, 80)
+            return failure("unknown_tool", f"There is no tool named {name}. The tools: {offered}.")
+        if call.arguments is None:
+            return failure("unreadable", call.problem)
+        if found := schemas.problems(tool.parameters, call.arguments):
+            message = f"Invalid arguments for {tool.name}: {'; '.join(found)}."
+            return failure("invalid_arguments", message)
+        return self._answer(tool, call.arguments)
+
+    def _answer(self, tool: Tool, arguments: Json) -> Result | None:
+        if (fired := self._rules.fire(tool, arguments)) is None:
+            return None
+        rule = fired.rule
+        if rule.error is not None:
+            return _fault(rule, injected=fired.is_the_tasks or rule.retry is not None)
+        return Result(to_json(rule.result)) if "result" in rule.model_fields_set else None
+
+
+def _fault(rule: Rule, *, injected: bool) -> Result:
+    flag = {} if rule.retry is None else {"retry": rule.retry}
+    shown = {"error": rule.error, **flag} if rule.shown is None else rule.shown
+    return Result(to_json(shown), _KIND_BY_RETRY[rule.retry], injected)

@@ -1,0 +1,1 @@
+"""`bench import`: suites and tasks made from public benchmarks and from logs."""

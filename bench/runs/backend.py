@@ -1,0 +1,53 @@
+"""Where episodes are played: in this process, or on a Dask cluster."""
+
+import contextlib
+import importlib.util
+from collections.abc import AsyncIterator
+from typing import Protocol
+
+from bench.adapters.base import Endpoint
+from bench.adapters.throttle import Pace, shared_rates
+from bench.environments.real_tools import RealTools
+from bench.errors import InputError
+from bench.runs.episode_runner import EpisodeRunner, RunsEpisodes
+from bench.runs.plan import Plan
+
+
+class Backend(Protocol):
+    def episode_runner(
+        self, endpoint: Endpoint
+    ) -> contextlib.AbstractAsyncContextManager[RunsEpisodes]: ...
+
+    def at_once(self, endpoint: Endpoint) -> int:
+        """How many of the model's episodes to keep under way."""
+
+
+class ThisProcess:
+    def __init__(self, plan: Plan, live: RealTools, share: float = 1) -> None:
+        """`share` is this process's part of each server's requests per minute."""
+        self._plan = plan
+        self._live = live
+        rates = shared_rates(plan.endpoints)
+        self._paces = {e.server: Pace(rates.get(e.server, 0) * share) for e in plan.endpoints}
+
+    def episode_runner(self, endpoint: Endpoint) -> contextlib.aclosing[EpisodeRunner]:
+        pace = self._paces[endpoint.server]
+        return contextlib.aclosing(EpisodeRunner(self._plan, endpoint, self._live, pace))
+
+    def at_once(self, endpoint: Endpoint) -> int:
+        return endpoint.concurrency
+
+
+@contextlib.asynccontextmanager
+async def backend_for(plan: Plan) -> AsyncIterator[Backend]:
+    """Raises InputError if a tool or a worker is not ready."""
+    if not plan.options.scheduler:
+        async with RealTools(plan.cases) as live:
+            yield ThisProcess(plan, live)
+        return
+    if importlib.util.find_spec("distributed") is None:
+        raise InputError('--scheduler needs Dask. Install "toolcall-bench[dask]".')
+    from bench.runs.dask.driver import cluster_for
+
+    async with cluster_for(plan, plan.options.scheduler) as cluster:
+        yield cluster

@@ -1,0 +1,73 @@
+"""Make the manifest of a plan."""
+
+import datetime
+import importlib.metadata
+import platform
+from dataclasses import asdict
+
+from bench import scoring
+from bench.adapters.base import Endpoint
+from bench.runs.plan import Plan
+from bench.store import codec
+from bench.store.manifest import (
+    FORMAT_VERSION,
+    Manifest,
+    ModelSettings,
+    RunSettings,
+    as_text,
+    describe_suite,
+)
+from bench.strategies.base import Strategy
+from bench.suites.case import Case
+
+_LIBRARIES = ("toolcall-bench", "openai", "litellm", "jsonschema", "xllamacpp")
+
+
+def describe(plan: Plan) -> Manifest:
+    options = plan.options
+    selected: dict[str, list[str]] = {}
+    for suite, id in dict.fromkeys((case.suite, case.spec.id) for case in plan.cases):
+        selected.setdefault(suite, []).append(id)
+    return Manifest(
+        format_version=FORMAT_VERSION,
+        created=datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
+        versions={"python": platform.python_version(), "scorer": scoring.VERSION}
+        | {name: _version(name) for name in _LIBRARIES},
+        first_look=plan.first_look,
+        settings=RunSettings(
+            repeats=options.repeats,
+            max_turns=options.max_turns,
+            temperature=options.temperature,
+            seed=options.seed,
+        ),
+        models={endpoint.label: _model(endpoint) for endpoint in plan.endpoints},
+        prompts={name: _prompt(one, plan.cases[0]) for name, one in plan.strategies.items()},
+        selected=selected,
+        suites=list(map(describe_suite, plan.suites)),
+    )
+
+
+def _model(endpoint: Endpoint) -> ModelSettings:
+    return ModelSettings(
+        adapter=endpoint.adapter,
+        model=endpoint.model,
+        base_url=endpoint.public_url,
+        parameters=endpoint.public_parameters,
+        max_tokens=endpoint.max_tokens,
+        price=asdict(endpoint.price) if endpoint.price else None,
+    )
+
+
+def _prompt(strategy: Strategy, case: Case) -> str:
+    """A built-in strategy's template. Of any other, only what it renders can be known."""
+    source = getattr(getattr(strategy, "prompt", None), "source", None)
+    return (
+        source if isinstance(source, str) else as_text(codec.dump(strategy.render(case.task, ())))
+    )
+
+
+def _version(distribution: str) -> str | None:
+    try:
+        return importlib.metadata.version(distribution)
+    except importlib.metadata.PackageNotFoundError:
+        return None

@@ -1,0 +1,84 @@
+"""Records to JSON values and back."""
+
+import functools
+from dataclasses import fields
+from typing import Any
+
+from bench.records import (
+    Answer,
+    Call,
+    Calls,
+    Delivery,
+    Episode,
+    Json,
+    Malformed,
+    Reply,
+    Result,
+    Step,
+)
+from bench.store.migrations import delivery_from_words
+
+_READINGS = {"calls": Calls, "answer": Answer, "malformed": Malformed}
+
+
+def dump(record: Any) -> Json:
+    """A record's fields, without those at their default."""
+    kind: type = type(record)
+    return {
+        name: value
+        for name, default, is_collection in _fields(kind)
+        if (value := getattr(record, name)) != default and (value or not is_collection)
+    }
+
+
+@functools.cache
+def _fields(kind: type) -> list[tuple[str, Any, bool]]:
+    return [(one.name, one.default, callable(one.default_factory)) for one in fields(kind)]
+
+
+def load_reply(data: Json) -> Reply:
+    if "convention" in data:
+        delivery = delivery_from_words(data["convention"])
+        data = {"enforced": delivery.enforced, "dropped": delivery.dropped, **data}
+    return Reply(**_with_tuples(data, "tool_calls", "convention", "dropped"))
+
+
+def load_delivery(data: Json) -> Delivery:
+    return Delivery(**_with_tuples(data, "dropped", "remarks"))
+
+
+def dump_episode(episode: Episode) -> Json:
+    return {**dump(episode), "steps": [_dump_step(step) for step in episode.steps]}
+
+
+def load_episode(data: Json) -> Episode:
+    return Episode(**{**data, "steps": tuple(map(_load_step, data["steps"]))})
+
+
+def _dump_step(step: Step) -> Json:
+    reading = dump(step.reading)
+    if step.calls:
+        reading["calls"] = [dump(call) for call in step.calls]
+    return {
+        "kind": type(step.reading).__name__.lower(),
+        "reading": reading,
+        "reply": dump(step.reply) if step.reply else None,
+        "results": [dump(result) for result in step.results],
+        "user_reply": step.user_reply,
+    }
+
+
+def _load_step(data: Json) -> Step:
+    reading = _with_tuples(data["reading"], "repairs", "leaked")
+    if "calls" in reading:
+        reading["calls"] = tuple(Call(**call) for call in reading["calls"])
+    return Step(
+        _READINGS[data["kind"]](**reading),
+        None if data["reply"] is None else load_reply(data["reply"]),
+        tuple(Result(**result) for result in data["results"]),
+        data["user_reply"],
+    )
+
+
+def _with_tuples(data: Json, *names: str) -> Json:
+    return data | {name: tuple(data[name]) for name in names if name in data}

@@ -1,0 +1,126 @@
+"""What a run was: its suites, prompts, models, settings and versions. Never a key."""
+
+import json
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+from bench.records import Json
+from bench.suites.case import Case, cases_of
+from bench.suites.format import ORIGINAL, SuiteSpec
+
+FORMAT_VERSION = 2
+
+_NOT_GENERATION = ("id", "tags", "family", "expect")
+
+
+class _Record(BaseModel):
+    """A field that an older run lacks has a default, and is written only once it is set."""
+
+    model_config = ConfigDict(frozen=True)
+
+    def as_json(self) -> Json:
+        return self.model_dump(exclude_unset=True)
+
+
+class RunSettings(_Record):
+    repeats: int
+    max_turns: int
+    temperature: float
+    seed: int | None
+
+
+class ModelSettings(_Record):
+    adapter: str
+    model: str
+    base_url: str | None
+    parameters: Json
+    max_tokens: int | None
+    price: Json | None
+
+
+class Manifest(_Record):
+    format_version: int
+    created: str
+    versions: dict[str, Any]  # of Python, the scorer and the libraries
+    first_look: bool
+    settings: RunSettings
+    models: dict[str, ModelSettings]
+    prompts: dict[str, str]  # by strategy
+    selected: dict[str, list[str]]  # task ids, by suite
+    suites: list[Json]  # each as `describe_suite` gives it, once for each variant
+    sources: dict[str, str] = {}  # each suite's name, or its file as seen from the run
+
+    @property
+    def scorer(self) -> int:
+        return int(self.versions["scorer"])
+
+    @property
+    def strategies(self) -> list[str]:
+        return list(self.prompts)
+
+    @property
+    def variants(self) -> list[str]:
+        return list(dict.fromkeys(suite.get("variant", ORIGINAL) for suite in self.suites))
+
+    @property
+    def planned_episodes(self) -> int:
+        tasks = sum(len(self.selected.get(suite["name"], ())) for suite in self.suites)
+        return tasks * len(self.models) * len(self.prompts) * self.settings.repeats
+
+    def cases(self) -> dict[tuple[str, str, str], Case]:
+        """The tasks as they were when the run was made, by suite, id and variant."""
+        suites = map(SuiteSpec.model_validate, self.suites)
+        return {(c.suite, c.spec.id, c.variant): c for suite in suites for c in cases_of(suite)}
+
+    def changed(self, **fields: Any) -> "Manifest":
+        return self.model_copy(update=fields)
+
+
+def describe_suite(suite: SuiteSpec) -> Json:
+    return suite.model_dump(mode="json", exclude_unset=True)
+
+
+def generation_facts(manifest: Manifest) -> dict[str, str]:
+    """Everything that a model could see or be affected by, as text under a readable name."""
+    facts = {
+        f"setting {name}": as_text(value) for name, value in manifest.settings.as_json().items()
+    }
+    for label, model in manifest.models.items():
+        for key, value in model.as_json().items():
+            if key != "price":
+                facts[f"model {label}: {key}"] = as_text(value)
+    facts |= {f"prompt {name}": source for name, source in manifest.prompts.items()}
+    for suite in manifest.suites:
+        name = name_in_facts(suite["name"], suite.get("variant", ORIGINAL))
+        tools = suite.get("tools", ())
+        if "conditions" in suite:
+            facts[f"{name}: conditions"] = as_text(suite["conditions"])
+        facts[f"{name}: system prompt"] = suite.get("system", "")
+        facts[f"{name}: order of tools"] = "\n".join(tool["name"] for tool in tools)
+        for tool in tools:
+            for key in dict.fromkeys(["description", "parameters", "returns", *tool]):
+                if key == "name":
+                    continue
+                facts[f"{name}: tool {tool['name']}: {key}"] = as_text(tool.get(key, ""))
+        selected = set(manifest.selected.get(suite["name"], ()))
+        for task in suite["tasks"]:
+            if task["id"] in selected:
+                script = {key: value for key, value in task.items() if key not in _NOT_GENERATION}
+                facts[f"{name}: task {task['id']}"] = as_text(script)
+    return facts
+
+
+def name_in_facts(suite: str, variant: str) -> str:
+    return suite if variant == ORIGINAL else f"{suite} ({variant})"
+
+
+def differences(old: Manifest, new: Manifest) -> str:
+    """In words, what a model could tell apart in two runs. Empty if nothing."""
+    before, after = generation_facts(old), generation_facts(new)
+    changed = [name for name in before | after if before.get(name) != after.get(name)]
+    return "; ".join(changed[:3]) + (f", and {len(changed) - 3} more" if len(changed) > 3 else "")
+
+
+def as_text(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, indent=1)

@@ -1,0 +1,67 @@
+"""The reply cache: the same request to the same endpoint is paid for once."""
+
+import contextlib
+import json
+import sqlite3
+from collections.abc import Iterator
+from pathlib import Path
+
+import filelock
+
+from bench.adapters.base import Endpoint
+from bench.adapters.wire import compact
+from bench.helpers.text import digest
+from bench.records import Reply, Request
+from bench.store import codec, database
+
+# Part of the file's name. Raise it when an adapter sends or reads anything differently.
+FORMAT_VERSION = 1
+FILE = f"replies-v{FORMAT_VERSION}.sqlite"
+
+_SCHEMA = "CREATE TABLE IF NOT EXISTS replies (key TEXT PRIMARY KEY, reply TEXT);"
+
+
+def key_for(endpoint: Endpoint, request: Request) -> str:
+    identity = [endpoint.adapter, endpoint.model, endpoint.base_url, endpoint.parameters]
+    return digest([identity, codec.dump(request)])
+
+
+def encode(reply: Reply) -> str:
+    return compact(codec.dump(reply))
+
+
+def decode(text: str) -> Reply:
+    return codec.load_reply(json.loads(text))
+
+
+class ReplyCache:
+    """Holds encoded replies. Several processes may use one at a time."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        with self._using():
+            folder.mkdir(parents=True, exist_ok=True)
+            # SQLite does not wait for another process that is setting up the same new file.
+            with filelock.FileLock(folder / f"{FILE}.lock"):
+                self._db = database.connect(folder / FILE, _SCHEMA)
+        self._db.isolation_level = None
+
+    def get(self, key: str) -> str | None:
+        with self._using():
+            row = self._db.execute("SELECT reply FROM replies WHERE key = ?", (key,)).fetchone()
+        return row[0] if row else None
+
+    def put(self, key: str, reply: str) -> None:
+        with self._using():
+            self._db.execute("INSERT OR IGNORE INTO replies VALUES (?, ?)", (key, reply))
+
+    def close(self) -> None:
+        self._db.close()
+
+    @contextlib.contextmanager
+    def _using(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, sqlite3.Error) as error:
+            what, fix = f"the reply cache in {self._folder}", "Pass --cache-dir or --no-cache."
+            raise database.explain(error, what, fix) from None

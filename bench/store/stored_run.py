@@ -1,0 +1,157 @@
+"""A stored run, read back as DataFrames and transcripts."""
+
+import json
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from bench.errors import InputError, suggest
+from bench.helpers.gc_tuning import collector_paused
+from bench.helpers.locations import user_path
+from bench.helpers.text import encodable
+from bench.records import Delivery, Episode
+from bench.scoring.metrics import Verdict
+from bench.store import run_folder
+from bench.store.columns import CELL, COLUMNS, KEY
+from bench.suites.case import Case
+
+# How SQLite holds each dtype. Arrow turns rows into columns several times faster than pandas.
+_STORED = {"boolean": pa.int8(), "int64": pa.int64(), "Int64": pa.int64(), "Float64": pa.float64()}
+_NULLABLE = {pa.bool_(): pd.BooleanDtype(), pa.int64(): pd.Int64Dtype()}
+_BULKY = ("tags", "calls", "final", "tool_expected", "tool_chosen", "expectation")
+
+
+@dataclass(frozen=True, slots=True)
+class Transcript:
+    """One episode, with the reason for each verdict. An unscored one has no verdicts."""
+
+    case: Case
+    model: str
+    strategy: str
+    variant: str
+    repeat: int
+    episode: Episode
+    verdicts: dict[str, Verdict]
+
+
+class StoredRun:
+    def __init__(self, folder: str | Path) -> None:
+        self.path = user_path(folder)
+        if self.path.is_symlink():  # `runs/latest` will move on; this run should not
+            self.path = self.path.parent / self.path.readlink()
+        self.info = run_folder.read_manifest(self.path)
+        self._reader = run_folder.RunReader(self.path.absolute())
+
+    @cached_property
+    def episodes(self) -> pd.DataFrame:
+        """One row for each episode, in the order of the plan."""
+        return self._read(list(COLUMNS))
+
+    @cached_property
+    def overview(self) -> pd.DataFrame:
+        """`episodes` without the columns that take the memory in a large run."""
+        return self._read([name for name in COLUMNS if name not in _BULKY])
+
+    @property
+    def spending(self) -> dict[str, float]:
+        """US dollars by model: every priced reply that this run asked for, and no replayed one."""
+        return self._reader.spending()
+
+    @cached_property
+    def deliveries(self) -> dict[tuple[str, ...], Delivery]:
+        """How the requests really went, by model, strategy and variant."""
+        return self._reader.deliveries()
+
+    @cached_property
+    def calls(self) -> pd.DataFrame:
+        """One row for each call that a model made. `arguments` is None where unreadable."""
+        made = self.episodes["calls"]
+        frame = self.episodes.loc[made.index.repeat([len(listed) for listed in made]), list(KEY)]
+        calls = [call for listed in made for call in listed]
+        return frame.reset_index(drop=True).assign(
+            turn=pd.Series([call["turn"] for call in calls], dtype="int64"),
+            name=pd.Series([encodable(call["name"]) for call in calls], dtype="str"),
+            arguments=pd.Series([call["arguments"] for call in calls], dtype=object),
+        )
+
+    @property
+    def planned(self) -> int:
+        """How many episodes the finished run has. A first look stops when its time is up."""
+        if self.info.first_look:
+            return len(self.overview)
+        return self.info.planned_episodes
+
+    @property
+    def is_complete(self) -> bool:
+        failed = (self.overview["status"] == "infra_error").any()
+        # A cell that was refused only now and then has lost just the episodes that got that far.
+        is_mixed = (self.overview.groupby(CELL)["status"].nunique() > 1).any()
+        return len(self.overview) == self.planned and not (failed or is_mixed)
+
+    def transcripts(self, task_id: str | None = None, **where: str | int) -> Iterator[Transcript]:
+        """Filter by task, and by `suite`, `model`, `strategy` or `repeat`."""
+        if task_id is not None:
+            where["task_id"] = task_id
+        for name, value in where.items():
+            if name not in KEY:
+                raise InputError(f'cannot filter by "{name}". {suggest(name, KEY)}')
+            known = [str(one) for one in self.episodes[name].unique()]
+            if str(value) not in known:
+                noun, hint = name.removesuffix("_id"), suggest(str(value), known)
+                raise InputError(f'{self.path} has no {noun} "{value}". {hint}')
+        for key, episode, verdicts in self._reader.transcripts(**where):
+            suite, task, model, strategy, variant, repeat = map(str, key)
+            reasons = {metric: Verdict(**verdict) for metric, verdict in verdicts.items()}
+            case = self.cases[suite, task, variant]
+            yield Transcript(case, model, strategy, variant, int(repeat), episode, reasons)
+
+    @cached_property
+    def cases(self) -> dict[tuple[str, str, str], Case]:
+        """The tasks as they were when the run was made, by suite, id and variant."""
+        return self.info.cases()
+
+    def _read(self, names: list[str]) -> pd.DataFrame:
+        row = pa.struct({name: _STORED.get(COLUMNS[name], pa.large_string()) for name in names})
+        with collector_paused():
+            batches = [pa.array(batch, row) for batch in self._reader.batches(names)]
+            frame = _typed(pa.Table.from_struct_array(pa.chunked_array(batches or [[]], row)))
+        return frame.iloc[self._plan_order(frame)].reset_index(drop=True)
+
+    def _plan_order(self, frame: pd.DataFrame) -> "pd.Index[int]":
+        selected = self.info.selected
+        tasks = [f"{suite}/{task}" for suite, ids in selected.items() for task in ids]
+        ranks = {
+            "model": _ranks(frame["model"], list(self.info.models)),
+            "strategy": _ranks(frame["strategy"], self.info.strategies),
+            "variant": _ranks(frame["variant"], self.info.variants),
+            "task": _ranks(frame["suite"] + "/" + frame["task_id"], tasks),
+            "repeat": frame["repeat"],
+        }
+        return pd.DataFrame(ranks).sort_values(list(ranks)).index
+
+
+def _typed(stored: pa.Table) -> pd.DataFrame:
+    columns: dict[str, Any] = {}
+    for name in stored.column_names:
+        values, dtype = stored[name], COLUMNS[name]
+        if dtype == "object":
+            columns[name] = pd.Series(
+                json.loads(f"[{','.join(values.fill_null('null').to_pylist())}]"), dtype=object
+            )
+        elif dtype == "boolean":
+            columns[name] = values.cast(pa.bool_()).to_pandas(types_mapper=_NULLABLE.get)
+        else:
+            columns[name] = values.to_pandas(types_mapper=_NULLABLE.get).astype(dtype)
+    return pd.DataFrame(columns, copy=False)
+
+
+def _ranks(values: "pd.Series[str]", order: Sequence[str]) -> Any:
+    """Each distinct value is looked up once. One that is not in `order` comes last."""
+    distinct: Any  # an Index, which the stubs do not know
+    codes, distinct = values.factorize()
+    return distinct.map({name: rank for rank, name in enumerate(order)}).to_numpy()[codes]

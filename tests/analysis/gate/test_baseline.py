@@ -1,0 +1,68 @@
+from pathlib import Path
+
+import pytest
+
+from bench.analysis.gate.baseline import open_side, write_baseline
+from bench.errors import BenchError, InputError
+from tests.analysis.gate.sides import gate, run_shop, side
+from tests.support.running import cli
+
+FILE = Path("baseline.json")
+
+
+def test_identical_reruns_write_identical_bytes(serve):
+    for name in ("a", "b"):
+        run_shop(serve, name)
+        assert cli("baseline", name, "--out", f"{name}.json") == 0
+    assert Path("a.json").read_bytes() == Path("b.json").read_bytes()
+    assert Path("a.json").stat().st_size < 4000
+
+
+def test_one_flip_changes_one_line_and_the_order_of_repeats_none():
+    def lines(results):
+        write_baseline(side(results), FILE)
+        return set(FILE.read_text().splitlines())
+
+    assert lines(["PF", "PP"]) == lines(["FP", "PP"])
+    assert len(lines(["PF", "PP"]) - lines(["PP", "PP"])) == 1
+
+
+def test_a_baseline_decides_as_its_run_would():
+    facts = {"s: system prompt": "你好\n\x9b31m\n", "s: task t0": "Hi"}
+    base = side(["PP", "PF", "HP", "FF"] * 5, family_size=2, facts=facts)
+    new = side(["FF", "PF", "PP", "FF"] * 5, family_size=2, facts=facts | {"s: task t0": "Ho"})
+    write_baseline(base, FILE)
+    assert "你好" in FILE.read_text() and "\x9b" not in FILE.read_text()
+    direct, from_file = gate(base, new), gate(open_side(FILE), new)
+    assert repr(from_file.movements) == repr(direct.movements)
+    assert [(change.name, change.diff) for change in from_file.changes] == [("s: task t0", ())]
+
+
+@pytest.mark.parametrize("results", ["PPPE", "UUUU"])
+def test_a_run_that_scored_too_little_is_no_baseline(results):
+    with pytest.raises(BenchError) as refusal:
+        write_baseline(side(results), FILE)
+    assert refusal.value.exit_code == 3
+    assert not FILE.exists()
+
+
+@pytest.mark.parametrize(
+    ("damage", "said"),
+    [
+        (lambda text: text.replace("\n", "\n<<<<<<< HEAD\n", 1), ":2: a merge conflict"),
+        (lambda text: text[:60], "damaged"),
+        (lambda text: "", "damaged"),
+        (lambda text: "[" * 100_000, "damaged"),
+        (lambda text: "[]", "not a baseline"),
+        (lambda text: text.replace('"format_version": 1', '"format_version": 2'), "Upgrade"),
+        (lambda text: text.replace('"repeats": 1', '"repeats": "many"'), "at repeats"),
+        (lambda text: text.replace("pass 1", "pass 7"), "at cells.0.results.s.t0"),
+        (lambda text: text.replace("pass 1", "pass 11"), 'no whole result for "t0"'),
+        (lambda text: text.replace('"t1": "pass', '"t9": "pass'), 'no whole result for "t1"'),
+    ],
+)
+def test_a_broken_file_gets_one_clear_error(damage, said):
+    write_baseline(side("PP"), FILE)
+    FILE.write_text(damage(FILE.read_text()))
+    with pytest.raises(InputError, match=said):
+        open_side(FILE)
