@@ -9,14 +9,14 @@ install: .venv/installed
 .venv/installed: pyproject.toml uv.lock
 	test -x $(BIN)/python || $(PYTHON) -m venv .venv
 	test -x $(BIN)/uv || $(BIN)/python -m pip install --quiet uv
-	$(BIN)/uv sync --frozen --inexact --quiet --python $(BIN)/python
+	$(BIN)/uv sync --frozen --inexact --quiet $(SYNC) --python $(BIN)/python
 	touch $@
 
 run: install
 	$(BIN)/bench run --suite weather
 
 test: install
-	$(BIN)/pytest
+	$(BIN)/pytest -n 2
 
 lint: install
 	$(BIN)/ruff check .

@@ -2,12 +2,14 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from bench.adapters.base import Adapter
-from bench.environments.real_tools import RealTools
+from bench.environments.base import Environment, User
+from bench.environments.scripted_user import ScriptedUser
 from bench.environments.simulator import Simulator
-from bench.errors import EndpointError, UnsupportedError
+from bench.errors import EndpointError, LastingError, UnsupportedError
 from bench.helpers.text import plural, to_json
 from bench.records import (
     Answer,
@@ -45,19 +47,21 @@ async def play(
     adapter: Adapter,
     budget: Budget,
     repeat: int = 0,
-    live: RealTools | None = None,
+    environment: Environment | None = None,
+    user: User | None = None,
 ) -> Episode:
-    """Without `live`, every tool is simulated."""
-    simulator = Simulator(case)
+    """By default every tool is simulated, and the user says what the task has written down."""
+    environment = environment or Simulator(case)
+    user = user or ScriptedUser(case)
     steps: list[Step] = []
     if planted := case.spec.planted:
         call = Call(planted.name, planted.arguments)
-        steps.append(Step(Calls((call,)), results=(simulator.run(call),)))
+        steps.append(Step(Calls((call,)), results=(await environment.call(call),)))
     seen: Counter[str] = Counter()
     temperature = case.conditions.temperature
 
     for turn in range(budget.max_turns):
-        task = simulator.offer(f"{repeat} {turn}")
+        task = environment.offer(f"{repeat} {turn}")
         try:
             request = replace(
                 strategy.render(task, steps),
@@ -67,29 +71,26 @@ async def play(
                 repeat=repeat,
             )
             reply = await adapter.complete(request)
-        except UnsupportedError as error:
-            return Episode(tuple(steps), "unsupported", str(error))
         except EndpointError as error:
-            return Episode(tuple(steps), "infra_error", str(error))
+            return unscored(steps, error)
 
         reading = _read(reply, strategy, task)
         if ending := _cut_short(reply, reading):
             return Episode((*steps, Step(reading, reply)), ending)
 
-        if isinstance(reading, Answer):
-            step = Step(reading, reply, user_reply=_user_reply(case, steps, reading))
-            if step.user_reply is None:
-                return Episode((*steps, step), "answer")
-        elif isinstance(reading, Malformed):
-            step = Step(reading, reply, (_feedback(reading, simulator),))
-        elif live:
-            try:
-                results = [await live.run(call, case, simulator) for call in reading.calls]
-            except EndpointError as error:
-                return Episode((*steps, Step(reading, reply)), "infra_error", str(error))
-            step = Step(reading, reply, tuple(results))
-        else:
-            step = Step(reading, reply, tuple(map(simulator.run, reading.calls)))
+        step = Step(reading, reply)
+        try:
+            if isinstance(reading, Answer):
+                step = replace(step, user_reply=await user.reply([*steps, step]))
+                if step.user_reply is None:
+                    return Episode((*steps, step), "answer")
+            elif isinstance(reading, Malformed):
+                step = replace(step, results=(await _feedback(reading, environment),))
+            else:
+                results = [await environment.call(call) for call in reading.calls]
+                step = replace(step, results=tuple(results))
+        except EndpointError as error:
+            return unscored([*steps, step], error)
         steps.append(step)
         if _ends_with_first_reply(case, strategy):
             return Episode(tuple(steps), "first_reply")
@@ -99,6 +100,12 @@ async def play(
         if any(seen[outcome] >= limit for outcome, limit in outcomes.items()):
             return Episode(tuple(steps), "loop")
     return Episode(tuple(steps), "turn_limit")
+
+
+def unscored(steps: Sequence[Step], error: EndpointError) -> Episode:
+    """An episode that ended through no fault of the model."""
+    ending: Ending = "unsupported" if isinstance(error, UnsupportedError) else "infra_error"
+    return Episode(tuple(steps), ending, str(error), isinstance(error, LastingError))
 
 
 def _read(reply: Reply, strategy: Strategy, task: Task) -> Reading:
@@ -126,10 +133,10 @@ def _rejected(reading: Reading, complaint: str, task: Task) -> Malformed:
     return Malformed(complaint, tried_call=True, attempted=next(iter(names), None))
 
 
-def _feedback(reading: Malformed, simulator: Simulator) -> Result:
+async def _feedback(reading: Malformed, environment: Environment) -> Result:
     if reading.attempted is None:
         return failure("unreadable", reading.problem)
-    return simulator.run(Call(reading.attempted, None, problem=reading.problem))
+    return await environment.call(Call(reading.attempted, None, problem=reading.problem))
 
 
 def _cut_short(reply: Reply, reading: Reading) -> Ending | None:
@@ -141,13 +148,6 @@ def _cut_short(reply: Reply, reading: Reading) -> Ending | None:
         # An answer is whole when the cut fell in surplus text that was dropped anyway.
         is_whole = isinstance(reading, Answer) and reading.text is not None
     return "truncated" if reply.truncated and not is_whole else None
-
-
-def _user_reply(case: Case, steps: list[Step], answer: Answer) -> str | None:
-    ask = case.spec.ask
-    if ask is None or any(step.user_reply for step in steps):
-        return None
-    return ask.reply if ask.fits(answer.answer) else None
 
 
 def _outcomes(step: Step, max_tries: int) -> dict[str, int]:

@@ -58,7 +58,11 @@ class SetupError(FatalError):
     exit_code = 2
 
 
-class UnsupportedError(EndpointError):
+class LastingError(EndpointError):
+    """This episode would end the same way again, as when its prompt is too long for the model."""
+
+
+class UnsupportedError(LastingError):
     """The endpoint refuses or silently drops this calling convention."""
 
 

@@ -233,6 +233,7 @@ class Episode:
     steps: tuple[Step, ...]
     ending: Ending
     error: str | None = None  # why it is `infra_error` or `unsupported`
+    is_lasting: bool = False  # running it again would meet the same `error`
 
     @property
     def turns(self) -> tuple[Step, ...]:

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
-from bench.cli.console import suggest_commands, writing
+from bench.cli.console import suggest_commands
 from bench.errors import InputError
+from bench.helpers.files import writing
 
 if TYPE_CHECKING:
     from bench.store.stored_run import StoredRun

@@ -7,7 +7,8 @@ import typer
 from typer import Argument, Option
 
 from bench.cli.browse import RunFolder
-from bench.cli.console import suggest_commands, tell, writing
+from bench.cli.console import suggest_commands, tell
+from bench.helpers.files import writing
 
 Names = list[str] | None
 

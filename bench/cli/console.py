@@ -1,14 +1,9 @@
 """Results go to standard output; progress, warnings and errors to standard error."""
 
-import contextlib
 import logging
 import shlex
 import sys
-from collections.abc import Iterator
-from pathlib import Path
-from typing import BinaryIO
 
-from bench.errors import InputError
 from bench.helpers.text import printable
 
 
@@ -31,14 +26,3 @@ def suggest_commands(commands: dict[str, list[str]]) -> None:
     """Each on a line of its own, never wrapped, so that it can be copied."""
     for purpose, words in commands.items():
         print(printable(f"{purpose}\n  {shlex.join(['bench', *words])}"))
-
-
-@contextlib.contextmanager
-def writing(path: Path) -> Iterator[BinaryIO]:
-    """Open a file that the user named for output."""
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with path.open("wb") as file:
-            yield file
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}. Name another file.") from None

@@ -5,8 +5,9 @@ from typing import Annotated
 
 from typer import Option
 
-from bench.cli.console import suggest_commands, tell, writing
+from bench.cli.console import suggest_commands, tell
 from bench.cli.run import BASE_URL_HELP, MODEL_HELP, Names
+from bench.helpers.files import writing
 
 _TOOLS_HELP = (
     "tools.py, tools.py:name, package.module, a JSON or YAML file, "

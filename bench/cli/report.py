@@ -5,8 +5,8 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from bench.cli.console import writing
 from bench.errors import InputError
+from bench.helpers.files import writing
 from bench.helpers.text import printable
 
 _HTML = (".html", ".htm")

@@ -1,9 +1,11 @@
 """Tools that really run, for the suites that opt in. One `RealTools` serves a whole run."""
 
 import asyncio
-from collections.abc import Iterable
+import contextlib
+from collections.abc import AsyncIterator, Iterable
 from typing import TYPE_CHECKING, Self
 
+from bench.environments.base import Environment
 from bench.environments.simulator import Simulator
 from bench.errors import InputError
 from bench.records import Call, Result
@@ -25,9 +27,6 @@ class RealTools:
                     self._wanted.setdefault(tool.execution.address, set()).add(tool.execution.name)
         self._servers: dict[str, Server] = {}
 
-    def __bool__(self) -> bool:
-        return bool(self._wanted)
-
     async def __aenter__(self) -> Self:
         try:
             for address, names in self._wanted.items():
@@ -40,13 +39,10 @@ class RealTools:
     async def __aexit__(self, *_: object) -> None:
         await asyncio.gather(*(server.stop() for server in self._servers.values()))
 
-    async def run(self, call: Call, case: Case, simulator: Simulator) -> Result:
-        """The suite's rules answer first. Raises EndpointError if the tool's process is lost."""
-        execution = next((tool.execution for tool in case.tools if tool.name == call.name), None)
-        if execution is None:
-            return simulator.run(call)
-        server = self._servers[execution.address]
-        return simulator.by_rule(call) or await server.call(execution.name, call.arguments or {})
+    @contextlib.asynccontextmanager
+    async def environment(self, case: Case) -> AsyncIterator[Environment]:
+        """The tools of one episode."""
+        yield _WithRealTools(case, self._servers) if self._wanted else Simulator(case)
 
     async def _start(self, address: str, names: set[str]) -> None:
         from bench.suites.tool_sources.server import Server  # the MCP SDK is slow to import
@@ -60,3 +56,17 @@ class RealTools:
         server = self._servers[address] = Server(source)
         if gone := names - {tool["name"] for tool in await server.start()}:
             raise InputError(f'{source.label} no longer has the tool "{min(gone)}". Run again.')
+
+
+class _WithRealTools(Simulator):
+    def __init__(self, case: Case, servers: "dict[str, Server]") -> None:
+        super().__init__(case)
+        self._servers = servers
+
+    async def call(self, call: Call) -> Result:
+        """The suite's rules answer first."""
+        execution = next((t.execution for t in self._case.tools if t.name == call.name), None)
+        if execution is None:
+            return self.run(call)
+        server = self._servers[execution.address]
+        return self.by_rule(call) or await server.call(execution.name, call.arguments or {})

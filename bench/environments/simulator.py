@@ -41,6 +41,9 @@ class Simulator:
         forked._rules = self._rules.fork()
         return forked
 
+    async def call(self, call: Call) -> Result:
+        return self.run(call)
+
     def run(self, call: Call) -> Result:
         return self.by_rule(call) or NEUTRAL
 

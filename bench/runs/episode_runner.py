@@ -36,7 +36,8 @@ class EpisodeRunner:
 
     async def play(self, job: Job, account: ReplyAccount) -> Played:
         strategy, model = self._plan.strategies[job.strategy], self._client.on(account)
-        episode = await play(job.case, strategy, model, self._budget, job.repeat, self._live)
+        async with self._live.environment(job.case) as environment:
+            episode = await play(job.case, strategy, model, self._budget, job.repeat, environment)
         return Played(episode, self._client.take_probe_cost(), self._client.fatal)
 
     async def aclose(self) -> None:

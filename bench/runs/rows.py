@@ -36,6 +36,7 @@ def row_of(job: Job, episode: Episode, scores: Scores | None) -> Json:
         "tags": list(case.spec.tags),
         "status": "scored" if scores else episode.ending,
         "reason": episode.error,
+        "error_is_lasting": None if scores else episode.is_lasting,
         "calls": [
             {"name": call.name, "arguments": call.arguments, "turn": turn}
             for turn, step in enumerate(episode.turns)

@@ -44,6 +44,7 @@ COLUMNS = {
     "tool_expected": "str",
     "tool_chosen": "str",
     "expectation": "str",
+    "error_is_lasting": "boolean",
 }
 
 

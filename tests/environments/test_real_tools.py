@@ -52,7 +52,9 @@ def played(case, *scripts):
             for calls in scripts:
                 moves = [*([call] for call in calls), "Done."]
                 model = Canned(reply_of(write(move, "native")) for move in moves)
-                episodes.append(await play(case, load_strategy("native"), model, Budget(), 0, live))
+                async with live.environment(case) as tools:
+                    native = load_strategy("native")
+                    episodes.append(await play(case, native, model, Budget(), 0, tools))
         return episodes
 
     return asyncio.run(run())

@@ -1,0 +1,21 @@
+"""The two things that an episode talks to besides the model: its tools, and its user."""
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from bench.records import Call, Result, Step, Task
+
+
+class Environment(Protocol):
+    """The tools of one episode."""
+
+    def offer(self, draw: str = "") -> Task:
+        """The task as the next request shows it. Each `draw` shuffles the tools in its own way."""
+
+    async def call(self, call: Call) -> Result:
+        """A bad call is a result too. Raises `EndpointError` if the tool itself is lost."""
+
+
+class User(Protocol):
+    async def reply(self, steps: Sequence[Step]) -> str | None:
+        """What the user says to the answer in the last step. None ends the episode."""
