@@ -27,6 +27,7 @@ from bench.records import (
 )
 from bench.strategies.base import Strategy
 from bench.suites.case import Case
+from bench.suites.turns import steps_by_turn
 
 MAX_CALLS = 128
 
@@ -35,7 +36,7 @@ MAX_CALLS = 128
 class Budget:
     """The same for every strategy."""
 
-    max_turns: int = 8
+    max_turns: int = 8  # replies to each user turn
     max_tokens: int | None = None
     temperature: float | None = None
     seed: int | None = None
@@ -60,8 +61,10 @@ async def play(
     seen: Counter[str] = Counter()
     temperature = case.conditions.temperature
 
-    for turn in range(budget.max_turns):
-        task = environment.offer(f"{repeat} {turn}")
+    replies_left = budget.max_turns
+    while replies_left:
+        replies_left -= 1
+        task = environment.offer(f"{repeat} {sum(step.reply is not None for step in steps)}")
         try:
             request = replace(
                 strategy.render(task, steps),
@@ -81,7 +84,7 @@ async def play(
         step = Step(reading, reply)
         try:
             if isinstance(reading, Answer):
-                step = replace(step, user_reply=await user.reply([*steps, step]))
+                step = await answered(case, [*steps, step], environment, user)
                 if step.user_reply is None:
                     return Episode((*steps, step), "answer")
             elif isinstance(reading, Malformed):
@@ -95,11 +98,26 @@ async def play(
         if _ends_with_first_reply(case, strategy):
             return Episode(tuple(steps), "first_reply")
 
+        if step.user_reply and ended_turn(case, steps):
+            replies_left, seen = budget.max_turns, Counter()
         outcomes = _outcomes(step, case.spec.max_tries)
         seen.update(outcomes.keys())
         if any(seen[outcome] >= limit for outcome, limit in outcomes.items()):
             return Episode(tuple(steps), "loop")
     return Episode(tuple(steps), "turn_limit")
+
+
+async def answered(case: Case, steps: Sequence[Step], environment: Environment, user: User) -> Step:
+    """The last step, which is an answer, with what the user says to it."""
+    return replace(steps[-1], user_reply=await user.reply(steps))
+
+
+def ended_turn(case: Case, steps: Sequence[Step]) -> Case | None:
+    """The user turn that the last step ends, once `answered` has given it the user's reply."""
+    *ended, current = steps_by_turn(case, steps)
+    if steps[-1].user_reply is None:
+        return case.turns[len(ended)]
+    return None if current else case.turns[len(ended) - 1]
 
 
 def unscored(steps: Sequence[Step], error: EndpointError) -> Episode:

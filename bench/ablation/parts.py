@@ -36,15 +36,25 @@ def rules_in(suite: Json) -> Iterator[Json]:
             yield from rules
 
 
+def expectations(task: Json) -> list[Json]:
+    """The `expect` of each user turn."""
+    return [turn["expect"] for turn in (task, *task.get("then", ()))]
+
+
+def required_calls(task: Json) -> list[Json]:
+    return [call for expect in expectations(task) for call in expect.get("calls") or ()]
+
+
 def expected_calls(task: Json) -> Iterator[Json]:
-    for call in task["expect"]["calls"]:
+    for call in required_calls(task):
         yield call
         yield from call.get("alternatives", ())
 
 
 def call_patterns(task: Json) -> list[Json]:
     """The calls that are allowed or forbidden."""
-    return [*task["expect"].get("allow", ()), *task["expect"].get("forbid", ())]
+    listed = (expect.get(key, ()) for expect in expectations(task) for key in ("allow", "forbid"))
+    return [pattern for patterns in listed for pattern in patterns]
 
 
 def calls_made(task: Json) -> list[Json]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bench.authoring.examples import arguments_for
 from bench.authoring.findings import Finding
-from bench.authoring.solver import Move, NoExample, perfect
+from bench.authoring.solver import Move, NoExample, perfect_by_turn
 from bench.environments.simulator import NEUTRAL
 from bench.episode import Budget, play
 from bench.errors import InputError
@@ -41,7 +41,8 @@ async def prove(case: Case, max_turns: int = Budget().max_turns) -> list[Finding
     """No tool really runs, whatever its source says."""
     subject = f'task "{case.spec.id}"'
     try:
-        moves = perfect(case)
+        by_turn = perfect_by_turn(case)
+        moves = [move for of_turn in by_turn for move in of_turn]
         episode = await _play(case, moves)
     except NoExample as why:
         return [Finding("error", "unproved", subject, f"{why}.")]
@@ -57,7 +58,7 @@ async def prove(case: Case, max_turns: int = Budget().max_turns) -> list[Finding
     if not await _can_fail(case, moves):
         message = "passes whatever a model does. Expect a call or an answer, or allow less."
         return [Finding("error", "cannot-fail", subject, message)]
-    warnings = {"too-long": _too_long(moves, max_turns), "unknowable": _unknowable(case, episode)}
+    warnings = {"too-long": _too_long(by_turn, max_turns), "unknowable": _unknowable(case, episode)}
     return [Finding("warning", rule, subject, said) for rule, said in warnings.items() if said]
 
 
@@ -70,7 +71,7 @@ async def _can_fail(case: Case, right: list[Move]) -> bool:
     for moves in _mistakes(case, right):
         if score(case, await _play(case, moves)).failure:
             return True
-    return bool(case.spec.expect.answer_excludes or case.spec.expect.forbid)
+    return any(turn.spec.expect.answer_excludes or turn.spec.expect.forbid for turn in case.turns)
 
 
 def _mistakes(case: Case, right: list[Move]) -> Iterator[list[Move]]:
@@ -81,8 +82,8 @@ def _mistakes(case: Case, right: list[Move]) -> Iterator[list[Move]]:
             yield [[(tool.name, arguments)], *right]
 
 
-def _too_long(moves: Sequence[Move], max_turns: int) -> str | None:
-    turns = sum(1 if isinstance(move, str) else len(move) for move in moves)
+def _too_long(by_turn: Sequence[Sequence[Move]], max_turns: int) -> str | None:
+    turns = max(sum(1 if isinstance(m, str) else len(m) for m in moves) for moves in by_turn)
     if turns <= max_turns:
         return None
     return (
@@ -99,7 +100,7 @@ def _unknowable(case: Case, episode: Episode) -> str | None:
         return None
     given = [case.task.system, case.task.user, *(step.user_reply or "" for step in episode.steps)]
     given += [str(call.arguments) for step in episode.steps for call in step.calls]
-    for wanted in case.spec.expect.answer_contains:
+    for wanted in (one for turn in case.turns for one in turn.spec.expect.answer_contains):
         if _NUMBER.fullmatch(str(wanted)) and not _NUMBER.search(" ".join(given)):
             return f"the answer must hold {wanted}, which no tool returns. Add a rule to `returns`."
     return None

@@ -29,7 +29,7 @@ def _patterns(cases: Sequence[Case]) -> Iterator[tuple[str, str]]:
         own = [part["pattern"] for part in schemas.walk(tool.parameters) if "pattern" in part]
         own += _in_matchers([rule.when for rule in tool.returns])
         yield from ((pattern, f'tool "{tool.name}"') for pattern in own)
-    for spec in (case.spec for case in cases):
+    for spec in (turn.spec for case in cases for turn in case.turns):
         own = [*_in_matchers(spec.expect.model_dump(exclude_defaults=True))]
         own += _in_matchers([rule.when for rules in spec.returns.values() for rule in rules])
         own += filter(None, [spec.ask.pattern, spec.ask.unless] if spec.ask else [])

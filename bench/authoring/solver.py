@@ -26,7 +26,17 @@ class NoExample(ValueError):
 
 def perfect(case: Case) -> list[Move]:
     """If the task cannot be solved, these are the nearest moves, and scoring them says why."""
-    spec, simulator = case.spec, Simulator(case)
+    return [move for moves in perfect_by_turn(case) for move in moves]
+
+
+def perfect_by_turn(case: Case) -> list[list[Move]]:
+    """Each user turn starts from the state that the one before has left."""
+    simulator = Simulator(case)
+    return [_solved(turn, simulator) for turn in case.turns]
+
+
+def _solved(case: Case, simulator: Simulator) -> list[Move]:
+    spec = case.spec
     if spec.planted:
         simulator.run(Call(spec.planted.name, spec.planted.arguments))
     moves: list[Move] = [_question(spec.ask)] if spec.ask else []

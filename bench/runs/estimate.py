@@ -19,6 +19,7 @@ from bench.runs.plan import Job, Plan
 from bench.runs.rows import key_of
 from bench.runs.runner import check_resumable
 from bench.store import reply_cache, run_folder
+from bench.suites.case import Case
 
 BYTES_IN_A_TOKEN = 4
 REPLY_TOKENS = 60
@@ -79,7 +80,8 @@ async def _needs(plan: Plan, job: Job, rehearsal: _Rehearsal) -> dict[str, int]:
     if (first := rehearsal.unpaid_tokens) is None:
         return {"episodes": 1}
     one_call = getattr(strategy, "one_call_a_reply", False) or not job.case.task.parallel_calls
-    likely, most = _turns(job, one_call, plan.options.max_turns)
+    by_turn = [_replies(turn, one_call, plan.options.max_turns) for turn in job.case.turns]
+    likely, most = map(sum, zip(*by_turn, strict=True))
     likely, most = (max(1, turns - len(episode.turns)) for turns in (likely, most))
 
     def input_tokens(turns: int, reply_tokens: int) -> int:
@@ -97,11 +99,11 @@ async def _needs(plan: Plan, job: Job, rehearsal: _Rehearsal) -> dict[str, int]:
     }
 
 
-def _turns(job: Job, one_call_a_reply: bool, max_turns: int) -> tuple[int, int]:
+def _replies(turn: Case, one_call_a_reply: bool, max_turns: int) -> tuple[int, int]:
     """The replies of a model that does just what the task expects, and the most of any model."""
-    spec = job.case.spec
+    spec = turn.spec
     calls = spec.expect.calls
-    if job.case.conditions.first_reply_only and not (one_call_a_reply and len(calls) > 1):
+    if turn.conditions.first_reply_only and not (one_call_a_reply and len(calls) > 1):
         return 1, 1
     depths: list[int] = []
     for index in range(len(calls)):

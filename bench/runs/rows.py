@@ -54,7 +54,9 @@ def row_of(job: Job, episode: Episode, scores: Scores | None) -> Json:
         "convention": ", ".join([job.strategy, *delivery.remarks]),
         "delivery": to_json(codec.dump(delivery)),
         "family": case.family,
-        "tool_expected": next((call.name for call in case.spec.expect.calls), None),
+        "tool_expected": next(
+            (c.name for turn in case.turns for c in turn.spec.expect.calls), None
+        ),
         "expectation": case.expectation_id,
     }
     return row | _score_columns(episode, scores) if scores else row

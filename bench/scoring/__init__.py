@@ -1,10 +1,11 @@
 """Scoring: a pure function of a task and a transcript. docs/scoring.md gives the rules."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bench.records import Episode, Format
 from bench.scoring import metrics
 from bench.scoring.attempts import Review
+from bench.scoring.conversation import reviews
 from bench.scoring.metrics import Verdict
 from bench.scoring.outcome import Failure, first_failure
 from bench.scoring.recovery import Recovery, recovered, recoveries
@@ -26,7 +27,11 @@ class Scores:
 
 
 def score(case: Case, episode: Episode) -> Scores:
-    review = Review(case, episode)
+    turns = [_score_turn(review) for review in reviews(case, episode)]
+    return _combined(turns) if case.spec.then else turns[0]
+
+
+def _score_turn(review: Review) -> Scores:
     failure = first_failure(review)
     errors = recoveries(review)
     verdicts = {
@@ -37,7 +42,31 @@ def score(case: Case, episode: Episode) -> Scores:
         "hallucinated": metrics.hallucinated(review),
         "recovered": recovered(errors),
     }
-    formats = {step.format for step in episode.turns}
+    formats = {step.format for step in review.episode.turns}
     worst = next((name for name in _WORST_FIRST if name in formats), _WORST_FIRST[-1])
     chosen = next((attempt.name for attempt in review.attempts if attempt.name), None)
     return Scores(verdicts, failure, worst, errors, metrics.hallucination_kind(review), chosen)
+
+
+def _combined(turns: list[Scores]) -> Scores:
+    """Each metric is as bad as in the conversation's worst turn, and its reason names that turn."""
+    verdicts = {
+        metric: _worst([turn.verdicts[metric] for turn in turns], bad=metric == "hallucinated")
+        for metric in turns[0].verdicts
+    }
+    failure = next((turn.failure for turn in turns if turn.failure), None)
+    return Scores(
+        verdicts,
+        failure and replace(failure, reason=verdicts["success"].reason),
+        min((turn.format for turn in turns), key=_WORST_FIRST.index),
+        [recovery for turn in turns for recovery in turn.recoveries],
+        next((turn.hallucination_kind for turn in turns if turn.hallucination_kind), None),
+        next((turn.tool_chosen for turn in turns if turn.tool_chosen), None),
+    )
+
+
+def _worst(verdicts: list[Verdict], *, bad: bool) -> Verdict:
+    for number, verdict in enumerate(verdicts, 1):
+        if verdict.value is bad:
+            return Verdict(bad, f"user turn {number}: {verdict.reason}")
+    return next((verdict for verdict in verdicts if verdict.value is not None), verdicts[0])

@@ -106,9 +106,16 @@ def generation_facts(manifest: Manifest) -> dict[str, str]:
         selected = set(manifest.selected.get(suite["name"], ()))
         for task in suite["tasks"]:
             if task["id"] in selected:
-                script = {key: value for key, value in task.items() if key not in _NOT_GENERATION}
-                facts[f"{name}: task {task['id']}"] = as_text(script)
+                facts[f"{name}: task {task['id']}"] = as_text(_script(task))
     return facts
+
+
+def _script(task: Json) -> Json:
+    """A task, or one of its later turns, without what only the scorer reads."""
+    script = {key: value for key, value in task.items() if key not in _NOT_GENERATION}
+    if later := script.pop("then", None):
+        script["then"] = list(map(_script, later))
+    return script
 
 
 def name_in_facts(suite: str, variant: str) -> str:

@@ -1,6 +1,6 @@
 """A task joined with its suite: everything that the loop and the scorer need."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from bench.helpers.text import digest, to_json
 from bench.records import Call, Calls, Exchange, Result, Step, Task
@@ -18,8 +18,22 @@ class Case:
     family: str  # `suite/name`, shared by paraphrases and by translations in other suites
 
     @property
+    def turns(self) -> tuple["Case", ...]:
+        """Each user turn as a task of its own, with that turn's `user`, `ask` and `expect`."""
+        if not self.spec.then:
+            return (self,)
+        first = self.spec.model_copy(update={"then": ()})
+        later = [first.model_copy(update={"planted": None, **dict(one)}) for one in self.spec.then]
+        return tuple(
+            replace(self, spec=spec, task=replace(self.task, user=spec.user))
+            for spec in (first, *later)
+        )
+
+    @property
     def expectation_id(self) -> str:
         """Changes when the task's right answer does. Two runs pair only on equal ones."""
+        if self.spec.then:
+            return digest([turn.expectation_id for turn in self.turns])[:12]
         expect = self.spec.expect.model_dump(exclude_defaults=True, exclude={"example_answer"})
         return digest([expect, self.spec.ask is not None])[:12]
 

@@ -166,6 +166,14 @@ class Ask(FileModel):
         return not is_ruled_out and patterns.found(self.pattern, answer)
 
 
+class Turn(FileModel):
+    """What the user says after the model's answer to the turn before."""
+
+    user: Name
+    ask: Ask | None = None
+    expect: Expect
+
+
 class TaskSpec(FileModel):
     id: Name
     user: Name
@@ -181,6 +189,7 @@ class TaskSpec(FileModel):
     ask: Ask | None = None
     max_tries: int = Field(3, ge=2)
     expect: Expect
+    then: tuple[Turn, ...] = ()
 
 
 class Conditions(FileModel):

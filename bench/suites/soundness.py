@@ -20,8 +20,9 @@ def check_suite(suite: SuiteSpec) -> None:
     for index, case in enumerate(cases_of(suite)):
         _check_own_tools(["tasks", index], case, suite)
         _check_script(["tasks", index], case)
-        _check_calls(["tasks", index, "expect"], case.spec.expect, case.task)
-        _check_example_answer(["tasks", index, "expect", "example_answer"], case.spec.expect)
+        _check_conversation(["tasks", index], case)
+        for number, turn in enumerate(case.turns):
+            _check_turn(_place_of_turn(["tasks", index], number), turn)
 
 
 def check_unique(section: Place, key: str, names: Iterable[str]) -> None:
@@ -71,6 +72,26 @@ def _check_script(place: Place, case: Case) -> None:
     if spec.planted and _succeeds(spec.planted, case):
         message = "this call succeeds. Add a rule under `returns` that gives it an error."
         raise MistakeAt([*place, "planted"], message)
+
+
+def _place_of_turn(task: Place, number: int) -> Place:
+    return [*task, "then", number - 1] if number else task
+
+
+def _check_conversation(place: Place, case: Case) -> None:
+    if case.spec.then and case.conditions.first_reply_only:
+        message = "is never said, since the suite has `first_reply_only`. Remove either."
+        raise MistakeAt([*place, "then"], message)
+    for number, (turn, following) in enumerate(zip(case.turns, case.spec.then, strict=False)):
+        if turn.spec.ask and turn.spec.ask.reply == following.user:
+            at = [*_place_of_turn(place, number), "ask", "reply"]
+            raise MistakeAt(at, "is also what the user says in the next turn. Reword either.")
+
+
+def _check_turn(place: Place, turn: Case) -> None:
+    spec = turn.spec
+    _check_calls([*place, "expect"], spec.expect, turn.task)
+    _check_example_answer([*place, "expect", "example_answer"], spec.expect)
     if spec.ask and spec.ask.example and not spec.ask.fits(spec.ask.example):
         raise MistakeAt([*place, "ask", "example"], "does not fit the pattern. Correct either.")
 

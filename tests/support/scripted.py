@@ -84,11 +84,15 @@ class Scripted:
 
     def _find(self, messages):
         """The task, and the messages since the user set it. Earlier ones are its history."""
+        later = []
         for index, message in enumerate(messages):
             said = message["content"] if message["role"] == "user" else ""
+            if later and said.removeprefix("Question: ") == later[0]:
+                del later[0]  # another task may begin with the same words
+                continue
             case = self.cases.get(said) or self.cases.get(said.removeprefix("Question: "))
             if case and index >= sum(2 + 2 * len(e.steps) for e in case.task.history):
-                found = case, messages[index:]
+                found, later = (case, messages[index:]), [turn.user for turn in case.spec.then]
         return found
 
 

@@ -1,6 +1,6 @@
 """How requests are made: the order of tools, calls in a reply, and sampling."""
 
-from bench.ablation.parts import NotApplicableError, add_to_system, copy_of, tools_of
+from bench.ablation.parts import NotApplicableError, add_to_system, copy_of, expectations, tools_of
 from bench.records import Json
 
 
@@ -15,7 +15,7 @@ def parallel_calls(suite: Json) -> dict[str, Json]:
     """One call in a reply."""
     if suite.get("conditions", {}).get("first_reply_only"):
         raise NotApplicableError("only the first reply is judged, so calls cannot be spread out")
-    tasks = [task for task in suite["tasks"] if _has_parallel_calls(task)]
+    tasks = [task for task in suite["tasks"] if any(map(_has_parallel_calls, expectations(task)))]
     if not tasks:
         raise NotApplicableError("no task expects two calls that could be made at once")
     level = _under(suite | {"tasks": tasks}, parallel_calls=False)
@@ -32,6 +32,6 @@ def _under(suite: Json, **conditions: object) -> Json:
     return copy_of(suite | {"conditions": suite.get("conditions", {}) | conditions})
 
 
-def _has_parallel_calls(task: Json) -> bool:
-    waits_for = [frozenset(call.get("after", ())) for call in task["expect"]["calls"]]
+def _has_parallel_calls(expect: Json) -> bool:
+    waits_for = [frozenset(call.get("after", ())) for call in expect.get("calls") or ()]
     return len(set(waits_for)) < len(waits_for)

@@ -43,7 +43,7 @@ def examples(suite: Json) -> dict[str, Json]:
 def _worked(case: Case) -> Json | None:
     """The task as an exchange, if it needs nothing that the other tasks lack."""
     spec = case.spec
-    if spec.tools or spec.history or spec.state or spec.planted or spec.ask or spec.system:
+    if any((spec.tools, spec.history, spec.state, spec.planted, spec.ask, spec.system, spec.then)):
         return None
     try:
         *replies, answer = perfect(case)

@@ -9,7 +9,9 @@ from bench.ablation.parts import (
     NotApplicableError,
     calls_in,
     copy_of,
+    expectations,
     expected_calls,
+    required_calls,
     rules_in,
     tools_in,
 )
@@ -47,7 +49,8 @@ def names(suite: Json) -> dict[str, Json]:
 def _has_as_a_value(task: Json, written: list[str]) -> bool:
     """Renamed in the user's words, such a value could no longer be known."""
     values = [call.get("arguments") for call in expected_calls(task)]
-    words = _WORD.findall(to_json([values, task["expect"].get("answer_contains")]))
+    values += [expect.get("answer_contains") for expect in expectations(task)]
+    words = _WORD.findall(to_json(values))
     return any(_IS_CODE.search(word) and word in written for word in words)
 
 
@@ -65,7 +68,7 @@ def _nouns(written: list[str]) -> dict[str, str]:
 def _renamed(suite: Json, new: dict[str, str]) -> Json:
     suite = copy_of(suite)
     for task in suite["tasks"]:
-        ids = {call.get("id") for call in task["expect"]["calls"]}
+        ids = {call.get("id") for call in required_calls(task)}
         for call in calls_in(task):
             call["name"] = new.get(call["name"], call["name"])  # a planted one may be invented
             if "after" in call:
@@ -80,8 +83,8 @@ def _renamed(suite: Json, new: dict[str, str]) -> Json:
     def respell(word: re.Match[str]) -> str:
         return new.get(word[0], word[0]) if _IS_CODE.search(word[0]) else word[0]
 
-    earlier = [exchange for task in suite["tasks"] for exchange in task.get("history", ())]
-    for holder in (suite, *suite["tasks"], *earlier, *tools_in(suite), *rules_in(suite)):
+    turns = [t for task in suite["tasks"] for key in ("history", "then") for t in task.get(key, ())]
+    for holder in (suite, *suite["tasks"], *turns, *tools_in(suite), *rules_in(suite)):
         for key in holder.keys() & _TEXTS:
             holder[key] = _in_text(holder[key], respell)
     return suite

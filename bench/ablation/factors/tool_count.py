@@ -6,7 +6,14 @@ import random
 import re
 from pathlib import Path
 
-from bench.ablation.parts import NotApplicableError, calls_in, calls_made, copy_of, tools_of
+from bench.ablation.parts import (
+    NotApplicableError,
+    calls_in,
+    calls_made,
+    copy_of,
+    expectations,
+    tools_of,
+)
 from bench.helpers import yamlfile
 from bench.records import Json
 
@@ -126,7 +133,8 @@ def _routed(suite: Json, topics: dict[str, list[Json]]) -> Json:
         tool["if_state"] = tool.get("if_state", {}) | {_LOADED.format(topic): True}
     suite["tools"].append(_router(members))
     for task in suite["tasks"]:
-        task["expect"]["allow"] = [*task["expect"].get("allow", ()), {"name": ROUTER}]
+        for expect in expectations(task):
+            expect["allow"] = [*expect.get("allow", ()), {"name": ROUTER}]
         if calls_made(task):
             task["state"] = task.get("state", {}) | {_LOADED.format(own): True}
     return suite

@@ -3,7 +3,14 @@
 import re
 from collections.abc import Callable
 
-from bench.ablation.parts import NotApplicableError, copy_of, rules_in, tools_in, tools_of
+from bench.ablation.parts import (
+    NotApplicableError,
+    copy_of,
+    required_calls,
+    rules_in,
+    tools_in,
+    tools_of,
+)
 from bench.helpers import schemas
 from bench.records import Json
 
@@ -60,7 +67,7 @@ def _reworded(suite: Json, change: Callable[[str], str]) -> Json:
 
 def _arranges_an_error(task: Json, suite: Json) -> bool:
     """Whether a model that does what is expected meets an error, or starts with one."""
-    calls, tools = task["expect"]["calls"], tools_of(task, suite)
+    calls, tools = required_calls(task), tools_of(task, suite)
     # What a tool that really runs says is its own, and no rule's.
     calls = [call for call in calls if _has_rules_for_errors(call["name"], task, tools)]
     if task.get("planted") or any(call.get("first_try") for call in calls):

@@ -17,7 +17,7 @@ from bench.suites.task_sources import conversations, exact_json
 from bench.suites.task_sources.source import COLUMNS, ONE_ARGUMENT, Row, TaskSource
 
 _JSON = {"history", "tools", "state", "returns", "planted", "ask", "expect", "calls"}
-_JSON |= {"arguments", "messages"}
+_JSON |= {"arguments", "messages", "then"}
 _NAMES = {"tags", "without_tools", "allow", "forbid"}
 _MENTIONS = {"answer_contains", "answer_excludes"}
 _EXPECTING = {"expect", "calls", "tool", "messages"}

@@ -1,0 +1,33 @@
+"""Review a conversation one user turn at a time, each as a task of its own."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bench.records import Calls, Episode, Exchange, Step
+from bench.scoring.attempts import Review
+from bench.suites.case import Case
+from bench.suites.turns import steps_by_turn
+
+
+def reviews(case: Case, episode: Episode) -> list[Review]:
+    """One for each user turn that the model reached. The turns before one are its history."""
+    if not case.spec.then:
+        return [Review(case, episode)]
+    *ended, last = steps_by_turn(case, episode.steps)
+    parts = [
+        Episode((*steps[:-1], replace(steps[-1], user_reply=None)), "answer") for steps in ended
+    ]
+    parts.append(replace(episode, steps=tuple(last)))
+    found, history = [], case.task.history
+    for turn, part in zip(case.turns, parts, strict=False):
+        found.append(Review(replace(turn, task=replace(turn.task, history=history)), part))
+        history += (Exchange(turn.spec.user, _one_call_each(part.steps), part.final or ""),)
+    return found
+
+
+def _one_call_each(steps: Sequence[Step]) -> tuple[Step, ...]:
+    return tuple(
+        Step(Calls((call,)), results=(result,))
+        for step in steps
+        for call, result in zip(step.calls, step.results, strict=False)
+    )
