@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import pytest
 
 if TYPE_CHECKING:
-    from bench.analysis.gate.baseline import Side
+    from bench.analysis.gate.sides import Side
     from bench.api.comparing import Comparison
 
 
@@ -49,7 +49,7 @@ def bench_gate(request: pytest.FixtureRequest) -> "Callable[..., Comparison]":
 
 
 def _prepare(baseline: Path, new: "Side", update: bool) -> None:
-    from bench.analysis.gate.baseline import open_side, write_baseline
+    from bench.analysis.gate.sides import open_side, write_baseline
     from bench.errors import InputError
 
     if update and not baseline.is_dir():

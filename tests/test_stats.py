@@ -3,9 +3,9 @@ import tracemalloc
 
 import numpy as np
 import pytest
-from scipy.stats import binomtest
+from scipy.stats import binomtest, nct, t, ttest_rel
 
-from bench.stats import adjusted_p_values, paired_difference, pass_k, wilson
+from bench.stats import adjusted_p_values, paired_difference, paired_means, pass_k, wilson
 
 
 def column(losses, gains, ties=0):
@@ -61,6 +61,26 @@ def test_fewer_or_noisier_tasks_can_show_less():
     shown = [paired_difference(d).detectable for d in (many, noisy, few)]
     assert 0.05 < shown[0] < shown[1] < shown[2] == 1
     assert math.isnan(paired_difference([]).detectable)
+
+
+@pytest.mark.parametrize("n", [2, 3, 10, 200])
+def test_the_interval_of_paired_means_agrees_with_scipy(n):
+    before, after = np.random.default_rng(n).gamma(2, 300, (2, n))
+    found, expected = paired_means(after - before), ttest_rel(after, before).confidence_interval()
+    assert (found.mean, found.n) == (pytest.approx(after.mean() - before.mean()), n)
+    assert (found.low, found.high) == pytest.approx(tuple(expected))
+
+
+def test_a_detectable_mean_shows_four_times_in_five():
+    d = np.random.default_rng(0).normal(0, 40, 60)
+    shift = paired_means(d).detectable / (d.std(ddof=1) / math.sqrt(60))
+    assert nct.sf(t.ppf(0.975, 59), 59, shift) == pytest.approx(0.8, abs=0.005)
+
+
+def test_one_family_has_a_mean_and_no_interval():
+    one, none = paired_means([3.0]), paired_means([])
+    assert (one.mean, one.n, none.n) == (3, 1, 0)
+    assert np.isnan([one.low, one.high, none.mean]).all()
 
 
 def test_pass_k_draws_without_replacement():

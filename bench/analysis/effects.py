@@ -1,13 +1,24 @@
 """What each variant changed, paired by task with the one that it is set against."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import pandas as pd
 
+from bench.analysis.pairing import (
+    Changes,
+    TaskValues,
+    corrected_p_values,
+    families_of,
+    pair_tasks,
+    task_means,
+)
 from bench.errors import InputError, suggest
-from bench.stats import ALPHA, adjusted_p_values, paired_difference, paired_means, pass_k
+from bench.records import Delivery
+from bench.stats import ALPHA, pass_k
+from bench.store.columns import CELL
+from bench.store.snapshot import TaskKey
 from bench.suites.format import ORIGINAL
 
 RATES = ("success", "tool_selection", "arguments_valid", "hallucinated", "recovered")
@@ -22,14 +33,16 @@ COLUMNS = {
     "verdict": "str",
 }
 
-_TASK = ["suite", "task_id"]
+Deliveries = Mapping[tuple[str, ...], Delivery]  # by model, strategy and variant
 
 
 def has_variants(episodes: pd.DataFrame) -> bool:
     return bool((episodes["variant"] != ORIGINAL).any())
 
 
-def effects(episodes: pd.DataFrame, against: str = ORIGINAL) -> pd.DataFrame:
+def effects(
+    episodes: pd.DataFrame, against: str = ORIGINAL, deliveries: Deliveries | None = None
+) -> pd.DataFrame:
     """A row for each model, strategy, variant and metric.
 
     Only success is tested, with one correction over all its rows. The other metrics explain it.
@@ -42,68 +55,72 @@ def effects(episodes: pd.DataFrame, against: str = ORIGINAL) -> pd.DataFrame:
     found = [
         pair
         for _, cell in episodes.groupby(["model", "strategy"], sort=False)
-        for pair in _rows(cell, against)
+        for pair in _rows(cell, deliveries or {}, against)
     ]
     tested = [(row, changes) for row, changes in found if row["metric"] == "success" and row["n"]]
-    if tested:
-        by_family = pd.concat([changes for _, changes in tested], axis=1).sort_index()
-        p_values = adjusted_p_values(by_family.to_numpy(), two_sided=True)
-        for (row, _), p_value in zip(tested, p_values, strict=True):
-            direction = "better" if row["effect"] > 0 else "worse"
-            verdict = direction if p_value <= ALPHA else "no clear difference"
-            row |= {"p_value": p_value, "verdict": row["verdict"] or verdict}
+    p_values = corrected_p_values([changes for _, changes in tested], two_sided=True)
+    for (row, _), p_value in zip(tested, p_values, strict=True):
+        direction = "better" if row["effect"] > 0 else "worse"
+        verdict = direction if p_value <= ALPHA else "no clear difference"
+        row |= {"p_value": p_value, "verdict": row["verdict"] or verdict}
     return pd.DataFrame([row for row, _ in found], columns=list(COLUMNS)).astype(COLUMNS)
 
 
-def _rows(cell: pd.DataFrame, against: str) -> "Iterator[tuple[dict[str, Any], pd.Series[float]]]":
+def _rows(
+    cell: pd.DataFrame, deliveries: Deliveries, against: str
+) -> Iterator[tuple[dict[str, Any], Changes]]:
     k = int(cell["repeat"].max()) + 1
     variants = {str(name): group for name, group in cell.groupby("variant", sort=False)}
     reference = variants.pop(against, cell.iloc[:0])
     before = _by_task(reference, k)
-    families = reference.groupby(_TASK)["family"].first()
+    families = families_of(reference)
     for variant, episodes in variants.items():
         after = _by_task(episodes, k)
-        tasks = len(episodes.groupby(_TASK))
-        for metric in before.columns:
-            both = pd.DataFrame({"before": before[metric], "after": after[metric]}).dropna()
-            means = both.join(families).groupby("family").mean()
-            changes = means["after"] - means["before"]
-            gap = paired_means(changes) if metric in AMOUNTS else paired_difference(changes)
+        tasks = len(families_of(episodes))
+        for metric, values in before.items():
+            paired = pair_tasks(values, after[metric], families)
+            gap = paired.amount_difference() if metric in AMOUNTS else paired.rate_difference()
+            untested = _why_untested(episodes, deliveries, gap.n) if metric == "success" else None
             row = {
                 "model": cell["model"].iloc[0],
                 "strategy": cell["strategy"].iloc[0],
                 "variant": variant,
                 "against": against,
                 "metric": metric,
-                "before": means["before"].mean(),
-                "after": means["after"].mean(),
+                "before": paired.means[0],
+                "after": paired.means[1],
                 "effect": gap.mean,
                 "low": gap.low,
                 "high": gap.high,
                 "n": gap.n,
-                "left_out": tasks - len(both),
+                "left_out": tasks - paired.tasks,
                 "detectable": gap.detectable,
                 "p_value": math.nan,
-                "verdict": _why_untested(episodes, gap.n) if metric == "success" else None,
+                "verdict": untested,
             }
-            yield row, changes
+            yield row, paired.changes
 
 
-def _by_task(episodes: pd.DataFrame, k: int) -> pd.DataFrame:
+def _by_task(episodes: pd.DataFrame, k: int) -> dict[str, TaskValues]:
     scored = episodes[episodes["status"] == "scored"]
-    tasks = scored[[*RATES, *AMOUNTS]].astype("float64").groupby([scored[name] for name in _TASK])
-    means = tasks.mean()
+    values: dict[str, TaskValues] = {"success": task_means(scored, "success")}
     if k > 1:
-        counts = tasks["success"].agg(["sum", "count"]).itertuples(index=False)
-        means.insert(1, f"pass^{k}", [pass_k(int(passes), int(n), k) for passes, n in counts])
-    return means
+        tasks = scored["success"].astype("float64").groupby([scored["suite"], scored["task_id"]])
+        values[f"pass^{k}"] = {
+            TaskKey(*task): pass_k(int(passes), int(n), k)
+            for task, passes, n in tasks.agg(["sum", "count"]).itertuples()
+        }
+    return values | {name: task_means(scored, name) for name in (*RATES, *AMOUNTS)}
 
 
-def _why_untested(episodes: pd.DataFrame, n: int) -> str | None:
+def _why_untested(episodes: pd.DataFrame, deliveries: Deliveries, n: int) -> str | None:
     """A variant that never reached the model has not been shown to have no effect."""
     if n == 0:
         return "unsupported" if (episodes["status"] == "unsupported").all() else "not scored"
     is_sampling = episodes["variant"].iloc[0].startswith("temperature=")
-    if is_sampling and episodes["convention"].str.contains("without temperature").any():
+    if (
+        is_sampling
+        and "temperature" in deliveries.get(tuple(episodes[CELL].iloc[0]), Delivery()).dropped
+    ):
         return "not applied"
     return None

@@ -4,10 +4,10 @@ from collections.abc import Iterable, Mapping
 
 import pandas as pd
 
-from bench.analysis.gate.baseline import Side, open_side
 from bench.analysis.gate.decision import Decision, Verdict, decide
 from bench.analysis.gate.pairing import pair_up
 from bench.analysis.gate.rules import Floor, Rules
+from bench.analysis.gate.sides import Side, open_side
 from bench.records import Json
 from bench.reporting import comparison_data
 from bench.reporting.comparison_markup import as_html

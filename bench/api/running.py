@@ -66,7 +66,7 @@ class Run(StoredRun):
 
     def effects(self, against: str = ORIGINAL) -> pd.DataFrame:
         """Of an ablation: each variant's effect on each metric, with its interval and n."""
-        return effects(self.episodes, against)
+        return effects(self.episodes, against, self.deliveries)
 
     def plot_effects(
         self, ax: "Axes | None" = None, *, metric: str = "success", against: str = ORIGINAL

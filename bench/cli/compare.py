@@ -48,10 +48,10 @@ def compare(
     """
     from rich.console import Console
 
-    from bench.analysis.gate.baseline import open_side
     from bench.analysis.gate.decision import decide
     from bench.analysis.gate.pairing import pair_up
     from bench.analysis.gate.rules import Floor, Rules
+    from bench.analysis.gate.sides import open_side
     from bench.reporting.comparison import caveat
     from bench.reporting.comparison_data import as_json, as_junit
     from bench.reporting.comparison_markup import as_markdown
@@ -80,8 +80,7 @@ def baseline(
     out: Annotated[Path, Option(help="The file to write.")] = Path("baseline.json"),
 ) -> None:
     """Write a run's results as a small file to commit and compare with."""
-    from bench.analysis.gate.baseline import write_baseline
-    from bench.analysis.gate.snapshot import snapshot_of
+    from bench.analysis.gate.sides import snapshot_of, write_baseline
     from bench.store.stored_run import StoredRun
 
     write_baseline(snapshot_of(StoredRun(folder)), out)

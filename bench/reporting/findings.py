@@ -1,16 +1,15 @@
 """Which strategy to use with each model, in a sentence that claims no more than the data shows."""
 
-import itertools
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
-import pandas as pd
-
+from bench.analysis.gaps import Gap, gaps_within
 from bench.analysis.rates import Rate, rates_by
 from bench.analysis.run_set import CELL, CellEpisodes, RunSet
 from bench.helpers.text import plural
 from bench.reporting.wording import percent, smallest_gap
-from bench.stats import ALPHA, Difference, adjusted_p_values, paired_difference
+
+StrategyGap = Gap
 
 CAVEAT = (
     "Each strategy had one prompt, so this compares those prompts: "
@@ -19,38 +18,18 @@ CAVEAT = (
 
 
 @dataclass(frozen=True, slots=True)
-class StrategyGap:
-    """Two strategies of one model on the tasks that both scored, the better one first."""
-
-    ahead: CellEpisodes
-    behind: CellEpisodes
-    difference: Difference
-    left_out: int  # tasks that only one of them scored
-    p_value: float = 1.0
-
-    @property
-    def is_clear(self) -> bool:
-        return self.p_value <= ALPHA
-
-
-@dataclass(frozen=True, slots=True)
 class Recommendation:
     model: str
     answer: str
     details: list[str]
-    pairs: list[StrategyGap]
+    pairs: list[Gap]
     winner: CellEpisodes | None = None
 
 
 def findings(run_set: RunSet) -> list[Recommendation]:
     """One correction covers every pair of every model, since a reader looks at them all."""
     success = rates_by(run_set.episodes, "success", CELL)
-    compared = [found for cells in run_set.models.values() for found in _pairs(cells)]
-    pairs = []
-    if compared:
-        differences = pd.concat([by_family for _, by_family in compared], axis=1).sort_index()
-        p_values = adjusted_p_values(differences.to_numpy(), two_sided=True)
-        pairs = [replace(pair, p_value=p) for (pair, _), p in zip(compared, p_values, strict=True)]
+    pairs = gaps_within(run_set.models.values())
     return [
         _finding(
             cells,
@@ -61,30 +40,8 @@ def findings(run_set: RunSet) -> list[Recommendation]:
     ]
 
 
-def _pairs(cells: list[CellEpisodes]) -> "list[tuple[StrategyGap, pd.Series[float]]]":
-    scored = [(cell, _by_task(cell)) for cell in cells if not cell.why_empty]
-    found = []
-    for (first, one), (second, other) in itertools.combinations(scored, 2):
-        by_task = one - other
-        by_family = by_task.dropna().groupby(level="family").mean()
-        if by_family.empty:
-            continue
-        if by_family.mean() < 0:
-            first, second, by_family = second, first, -by_family
-        left_out = int(by_task.isna().sum())
-        found.append(
-            (StrategyGap(first, second, paired_difference(by_family), left_out), by_family)
-        )
-    return found
-
-
-def _by_task(cell: CellEpisodes) -> "pd.Series[float]":
-    keys = [cell.scored[name] for name in ("suite", "family", "task_id")]
-    return cell.scored["success"].astype("float64").groupby(keys).mean()
-
-
 def _finding(
-    cells: list[CellEpisodes], success: dict[str, Rate], pairs: list[StrategyGap]
+    cells: list[CellEpisodes], success: dict[str, Rate], pairs: list[Gap]
 ) -> Recommendation:
     model = cells[0].model
     absent = [_why_absent(cell) for cell in cells if cell.why_empty]
@@ -126,7 +83,7 @@ def _finding(
     return Recommendation(model, answer, [_sensitivity(close or pairs), *details, *absent], pairs)
 
 
-def _how_far_behind(named: dict[str, str], losses: list[StrategyGap], ranked: list[str]) -> str:
+def _how_far_behind(named: dict[str, str], losses: list[Gap], ranked: list[str]) -> str:
     pair = min(losses, key=lambda pair: ranked.index(pair.ahead.strategy))
     gap = pair.difference
     return (
@@ -136,7 +93,7 @@ def _how_far_behind(named: dict[str, str], losses: list[StrategyGap], ranked: li
     )
 
 
-def _sensitivity(pairs: list[StrategyGap]) -> str:
+def _sensitivity(pairs: list[Gap]) -> str:
     """Of the pair that is hardest to tell apart, so that it holds for all of them."""
     gap = max((pair.difference for pair in pairs), key=lambda gap: gap.detectable)
     tasks = plural(gap.n, "independent task")

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from bench.analysis.gate.pairing import Pairing
-from bench.analysis.gate.snapshot import FINGERPRINT, Snapshot, fingerprint, task_fact
 from bench.store.manifest import name_in_facts
+from bench.store.snapshot import FINGERPRINT, Snapshot, fingerprint, task_fact
 
 _CONTEXT_LINES = 2
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from bench.analysis.gate.check import WHOLE, Check
 from bench.analysis.gate.pairing import Pair, Pairing
-from bench.analysis.gate.snapshot import Cell, Snapshot
 from bench.helpers.text import shorten
+from bench.store.snapshot import Cell, Snapshot
 
 LEAST_PERCENT = 90
 

@@ -4,18 +4,15 @@ import math
 from dataclasses import dataclass
 from typing import Literal
 
-import numpy as np
-
 from bench import stats
 from bench.analysis.gate.pairing import Pair, Pairing
-from bench.analysis.gate.snapshot import TaskKey, TaskOutcome, mean
+from bench.analysis.pairing import PairedTasks, corrected_p_values, pair_tasks
+from bench.store.snapshot import TaskKey, TaskOutcome
 
 # Few, because each one costs power. `recovered` is only shown: a model that makes fewer
 # mistakes is judged on other errors.
 GATED_METRICS = ("success", "tool_selection", "arguments_valid", "hallucinated")
 LOWER_IS_BETTER = ("hallucinated",)
-
-_ROUNDING_DIGITS = 12  # a family whose gains and losses cancel has not moved
 
 Finding = Literal["regressed", "improved", "no clear difference", "not gated"]
 
@@ -62,34 +59,25 @@ def why_failed(outcome: TaskOutcome) -> str:
 def movements_of(pairing: Pairing) -> list[Movement]:
     k = min(pairing.base.repeats, pairing.new.repeats)
     metrics = [*GATED_METRICS, "recovered", *([f"pass^{k}"] if k > 1 else [])]
-    rates, differences = {}, {}
-    for pair in pairing.pairs:
-        for metric in metrics:
-            base, new = _paired_rates(pairing, pair, metric)
-            if new:
-                rates[pair, metric] = mean(base.values()), mean(new.values())
-                differences[pair, metric] = {
-                    family: round(new[family] - base[family], _ROUNDING_DIGITS) for family in new
-                }
-
-    # Sorted, so that the order of a suite's tasks cannot change a verdict.
-    families = sorted({family for column in differences.values() for family in column})
-    gated = [(pair, metric) for pair, metric in differences if metric in GATED_METRICS]
-    gains = np.empty((len(families), len(gated)))
-    for index, (pair, metric) in enumerate(gated):
-        gains[:, index] = [differences[pair, metric].get(family, np.nan) for family in families]
-        gains[:, index] *= -1 if metric in LOWER_IS_BETTER else 1
-    worse = dict(zip(gated, stats.adjusted_p_values(gains).tolist(), strict=True))
-    better = dict(zip(gated, stats.adjusted_p_values(-gains).tolist(), strict=True))
+    every = {(pair, m): _paired(pairing, pair, m) for pair in pairing.pairs for m in metrics}
+    measured = {key: paired for key, paired in every.items() if paired.tasks}
+    gains = {
+        (pair, metric): (paired.swapped() if metric in LOWER_IS_BETTER else paired)
+        for (pair, metric), paired in measured.items()
+        if metric in GATED_METRICS
+    }
+    worse = dict(zip(gains, corrected_p_values([g.changes for g in gains.values()]), strict=True))
+    losses = [gain.swapped().changes for gain in gains.values()]
+    better = dict(zip(gains, corrected_p_values(losses), strict=True))
     return [
         Movement(
             *key,
-            *rates[key],
-            stats.paired_difference(list(by_family.values())),
+            *paired.means,
+            paired.rate_difference(),
             worse.get(key, math.nan),
             _finding(worse[key], better[key]) if key in worse else "not gated",
         )
-        for key, by_family in differences.items()
+        for key, paired in measured.items()
     ]
 
 
@@ -105,16 +93,15 @@ def flips_of(pairing: Pairing) -> list[Flip]:
     return sorted(flips, key=lambda flip: not flip.is_worse)
 
 
-def _paired_rates(
-    pairing: Pairing, pair: Pair, metric: str
-) -> tuple[dict[str, float], dict[str, float]]:
-    before, after = pairing.base.cells[pair.base].outcomes, pairing.new.cells[pair.new].outcomes
-    base, new = {}, {}
-    for task in pairing.shared:
-        old_rate, new_rate = before[task].rate(metric), after[task].rate(metric)
-        if not math.isnan(new_rate - old_rate):
-            base[task], new[task] = old_rate, new_rate
-    return pairing.new.by_family(base), pairing.new.by_family(new)
+def _paired(pairing: Pairing, pair: Pair, metric: str) -> PairedTasks:
+    before, after = (
+        {task: outcomes[task].rate(metric) for task in pairing.shared}
+        for outcomes in (
+            pairing.base.cells[pair.base].outcomes,
+            pairing.new.cells[pair.new].outcomes,
+        )
+    )
+    return pair_tasks(before, after, pairing.new.families)
 
 
 def _finding(p_worse: float, p_better: float) -> Finding:

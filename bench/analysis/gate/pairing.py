@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from bench.analysis.gate.snapshot import Cell, Snapshot, TaskKey
 from bench.errors import InputError, suggest
+from bench.store.snapshot import Cell, Snapshot, TaskKey
 
 _AXES = ("model", "strategy")
 

@@ -10,10 +10,11 @@ from bench.analysis.gate.check import WHOLE, Check, Status
 from bench.analysis.gate.coverage import unscored_episodes
 from bench.analysis.gate.measures import LOWER_IS_BETTER, Flip, why_failed
 from bench.analysis.gate.pairing import Pairing
-from bench.analysis.gate.snapshot import Cell, Snapshot, TaskKey, mean
+from bench.analysis.pairing import by_family, mean
 from bench.errors import InputError, suggest
 from bench.helpers.text import plural, shorten
 from bench.store.columns import METRICS
+from bench.store.snapshot import Cell, Snapshot, TaskKey
 
 _FLOOR = re.compile(r"\s*(\w+)\s*(>=|<=)\s*(\d+\.?\d*|\.\d+)\s*(%?)\s*")
 _ROUNDING = 1e-9
@@ -86,11 +87,11 @@ def rule_checks(pairing: Pairing, flips: Sequence[Flip], rules: Rules) -> Iterat
 
 def _floor(new: Snapshot, cell: Cell, floor: Floor) -> tuple[Status, str]:
     rates = {task: one.rate(floor.metric) for task, one in new.cells[cell].outcomes.items()}
-    by_family = new.by_family(rates)
-    rate = mean(by_family.values())
+    families = by_family(rates, new.families)
+    rate = mean(families.values())
     if math.isnan(rate) or unscored_episodes(new, cell):
         return "incomplete", f"too few tasks have a score for {floor.metric} to judge {floor}."
-    measured = f"{floor.metric} is {rate:.4g} on {plural(len(by_family), 'task')}"
+    measured = f"{floor.metric} is {rate:.4g} on {plural(len(families), 'task')}"
     if floor.is_met_by(rate):
         return "passed", f"{measured}."
     return "failed", f"{measured}, which breaks {floor}."

@@ -5,7 +5,8 @@ from pathlib import Path
 from bench.analysis.gate.decision import decide
 from bench.analysis.gate.pairing import pair_up
 from bench.analysis.gate.rules import Floor, Rules
-from bench.analysis.gate.snapshot import (
+from bench.store.columns import METRICS
+from bench.store.snapshot import (
     Cell,
     CellOutcomes,
     Snapshot,
@@ -14,7 +15,6 @@ from bench.analysis.gate.snapshot import (
     TaskOutcome,
     Trial,
 )
-from bench.store.columns import METRICS
 from tests.support.running import run_on
 from tests.support.scripted import Scripted, perfect
 

@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from bench.analysis.gate.baseline import open_side, write_baseline
+from bench.analysis.gate.sides import open_side, write_baseline
 from bench.errors import BenchError, InputError
 from tests.analysis.gate.sides import gate, run_shop, side
 from tests.support.running import cli

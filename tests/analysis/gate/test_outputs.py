@@ -6,10 +6,10 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from bench.analysis.gate.snapshot import TaskOutcome
 from bench.reporting.comparison_data import as_json, as_junit
 from bench.reporting.comparison_markup import as_html, as_markdown
 from bench.reporting.comparison_terminal import as_text
+from bench.store.snapshot import TaskOutcome
 from tests.analysis.gate.sides import TRIALS, gate, side
 
 HOSTILE = "<script>x</script> \x1b[31m\x00\ud800 [red] *a* _b_ `c` [d](e) | $x$ @octocat #1 北京"

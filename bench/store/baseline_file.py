@@ -1,7 +1,6 @@
 """The baseline file: a snapshot as JSON, one line for each result, with no dates or timings."""
 
 import json
-import logging
 import re
 from collections.abc import Mapping
 from pathlib import Path
@@ -9,8 +8,10 @@ from typing import Annotated, Literal
 
 import pydantic
 
-from bench.analysis.gate.coverage import unscored_episodes
-from bench.analysis.gate.snapshot import (
+from bench.errors import InputError
+from bench.helpers.files import writing
+from bench.store.columns import METRICS
+from bench.store.snapshot import (
     Cell,
     CellOutcomes,
     Snapshot,
@@ -19,30 +20,15 @@ from bench.analysis.gate.snapshot import (
     TaskOutcome,
     Trial,
     fingerprint,
-    snapshot_of,
     task_fact,
 )
-from bench.errors import BenchError, InputError
-from bench.helpers.locations import user_path
-from bench.store.columns import METRICS
-from bench.store.stored_run import StoredRun
 
 FORMAT_VERSION = 1
-
-Side = StoredRun | str | Path
 
 _KIND = "bench baseline"
 _REWRITE = "Write it again with `bench baseline RUN --out FILE`."
 _CONFLICT = re.compile(rb"^(?:<{7}|>{7}|={7})(?:\s|$)", re.MULTILINE)
 _TRIAL = r"\w+ [01-]+"
-
-log = logging.getLogger(__name__)
-
-
-class IncompleteRunError(BenchError):
-    """Too little was scored for the run to serve as a baseline."""
-
-    exit_code = 3
 
 
 class _CellEntry(pydantic.BaseModel, extra="forbid"):
@@ -65,36 +51,9 @@ class _File(pydantic.BaseModel, extra="forbid"):
     cells: list[_CellEntry]
 
 
-def open_side(side: Side) -> Snapshot:
-    """A run, a run's folder, or a baseline file."""
-    if isinstance(side, StoredRun):
-        return snapshot_of(side)
-    if not isinstance(side, str | Path):
-        raise InputError(f"cannot compare a {type(side).__name__}. Pass a run, or a path.")
-    path = user_path(side)
-    if not path.exists():
-        raise InputError(
-            f"{path} does not exist. Name a run's folder (`bench list` shows them),"
-            " or a file from `bench baseline`."
-        )
-    return snapshot_of(StoredRun(path)) if path.is_dir() else _read(path)
-
-
-def write_baseline(snapshot: Snapshot, path: Path) -> None:
-    """Refuses a run with an outage in it, which would leave every later comparison incomplete."""
-    supported = {cell: one for cell, one in snapshot.cells.items() if not one.is_unsupported}
-    if not any(results.scored for results in supported.values()):
-        raise IncompleteRunError(f"{snapshot.name} scored nothing. Check it with `bench show`.")
-    for cell, results in supported.items():
-        if gap := unscored_episodes(snapshot, cell):
-            raise IncompleteRunError(f"{snapshot.name} is no baseline: in {cell}, {gap}")
-        if missing := len(snapshot.tasks) * snapshot.repeats - results.scored:
-            log.warning("%s: the baseline lacks %d of its episodes.", cell, missing)
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        path.write_bytes(_text(snapshot).encode())
-    except OSError as error:
-        raise InputError(f"cannot write {path}: {error.strerror}. Name another file.") from None
+def write(snapshot: Snapshot, path: Path) -> None:
+    with writing(path) as file:
+        file.write(_text(snapshot).encode())
 
 
 def _text(snapshot: Snapshot) -> str:
@@ -142,7 +101,7 @@ def _by_suite(lines: Mapping[TaskKey, str]) -> dict[str, dict[str, str]]:
     return suites
 
 
-def _read(path: Path) -> Snapshot:
+def read(path: Path) -> Snapshot:
     file = _parse(path)
     tasks = {}
     for suite, lines in file.tasks.items():

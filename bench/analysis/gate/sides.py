@@ -1,0 +1,111 @@
+"""Open a side of a comparison, which is a run or a baseline file, and save one as a baseline."""
+
+import logging
+import re
+from collections import defaultdict
+from pathlib import Path
+
+import numpy as np
+
+from bench.analysis.gate.coverage import unscored_episodes
+from bench.analysis.rates import effective_convention
+from bench.errors import BenchError, InputError
+from bench.helpers.locations import user_path
+from bench.store import baseline_file
+from bench.store.columns import CELL, METRICS
+from bench.store.manifest import generation_facts
+from bench.store.snapshot import (
+    PASS,
+    Cell,
+    CellOutcomes,
+    Snapshot,
+    TaskIdentity,
+    TaskKey,
+    TaskOutcome,
+    Trial,
+)
+from bench.store.stored_run import StoredRun
+
+Side = StoredRun | str | Path
+
+_LOOPBACK_PORT = re.compile(r"^(https?://(?:127\.0\.0\.1|localhost|\[::1\])):(\d+)")
+_EPHEMERAL_PORTS_FROM = 32768
+
+log = logging.getLogger(__name__)
+
+
+class IncompleteRunError(BenchError):
+    """Too little was scored for the run to serve as a baseline."""
+
+    exit_code = 3
+
+
+def open_side(side: Side) -> Snapshot:
+    """A run, a run's folder, or a baseline file."""
+    if isinstance(side, StoredRun):
+        return snapshot_of(side)
+    if not isinstance(side, str | Path):
+        raise InputError(f"cannot compare a {type(side).__name__}. Pass a run, or a path.")
+    path = user_path(side)
+    if not path.exists():
+        raise InputError(
+            f"{path} does not exist. Name a run's folder (`bench list` shows them),"
+            " or a file from `bench baseline`."
+        )
+    return snapshot_of(StoredRun(path)) if path.is_dir() else baseline_file.read(path)
+
+
+def write_baseline(snapshot: Snapshot, path: Path) -> None:
+    """Refuses a run with an outage in it, which would leave every later comparison incomplete."""
+    supported = {cell: one for cell, one in snapshot.cells.items() if not one.is_unsupported}
+    if not any(results.scored for results in supported.values()):
+        raise IncompleteRunError(f"{snapshot.name} scored nothing. Check it with `bench show`.")
+    for cell, results in supported.items():
+        if gap := unscored_episodes(snapshot, cell):
+            raise IncompleteRunError(f"{snapshot.name} is no baseline: in {cell}, {gap}")
+        if missing := len(snapshot.tasks) * snapshot.repeats - results.scored:
+            log.warning("%s: the baseline lacks %d of its episodes.", cell, missing)
+    baseline_file.write(snapshot, path)
+
+
+def snapshot_of(run: StoredRun) -> Snapshot:
+    manifest, episodes = run.info, run.episodes
+    planned = [TaskKey(suite, id) for suite, ids in manifest.selected.items() for id in ids]
+    if manifest.first_look:  # it stops when its time is up, and is complete all the same
+        reached = set(map(TaskKey, episodes["suite"], episodes["task_id"]))
+        planned = [task for task in planned if task in reached]
+    cases = {key[:2]: case for key, case in reversed(run.cases.items())}  # the first variant
+    tasks = {task: TaskIdentity(cases[task].family, cases[task].expectation_id) for task in planned}
+
+    scores = episodes[list(METRICS)].to_numpy(dtype="float64", na_value=np.nan)
+    symbols = np.where(np.isnan(scores), "-", np.where(scores == 1, "1", "0"))
+    is_scored = episodes["status"] == "scored"
+    episodes = episodes.assign(
+        marks=["".join(row) for row in symbols.tolist()],
+        ending=episodes["failure"].fillna(PASS).where(is_scored, episodes["status"]),
+        reason=episodes["reason"].fillna(""),
+    )
+    cells = {
+        Cell(model, strategy): CellOutcomes(strategy, dict.fromkeys(tasks, TaskOutcome()))
+        for model in manifest.models
+        for strategy in manifest.prompts
+    }
+    for cell, group in episodes.groupby(CELL, sort=False):
+        trials = defaultdict(list)
+        columns = (group[n].tolist() for n in ("suite", "task_id", "ending", "marks", "reason"))
+        for suite, task_id, *trial in zip(*columns, strict=True):
+            trials[suite, task_id].append(Trial(*trial))
+        outcomes = {task: TaskOutcome(tuple(trials[task])) for task in tasks}
+        cells[Cell(*map(str, cell))] = CellOutcomes(effective_convention(group), outcomes)
+
+    facts = {
+        name: _LOOPBACK_PORT.sub(_without_ephemeral_port, text) if "base_url" in name else text
+        for name, text in generation_facts(manifest).items()
+    }
+    facts["version of the scorer"] = str(manifest.scorer)
+    return Snapshot(str(run.path), manifest.settings.repeats, facts, tasks, cells)
+
+
+def _without_ephemeral_port(url: re.Match[str]) -> str:
+    """A server started for one job gets a new port each time, and that is no change."""
+    return url[1] if int(url[2]) >= _EPHEMERAL_PORTS_FROM else url[0]
