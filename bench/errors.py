@@ -20,6 +20,12 @@ class StorageError(BenchError):
     exit_code = 3
 
 
+class OutputError(BenchError):
+    """Standard output is closed or full."""
+
+    exit_code = 3
+
+
 class ClusterError(BenchError):
     """The Dask cluster was lost in the middle of a run."""
 

@@ -29,7 +29,7 @@ def _catalogue() -> dict[str, dict[str, str]]:
     from bench.adapters.profiles import Profile, available_profiles
     from bench.helpers import yamlfile
     from bench.helpers.locations import extension_names
-    from bench.runs.runner import RUNS
+    from bench.store.latest import RUNS
     from bench.store.run_folder import MANIFEST
     from bench.strategies.registry import BUILT_IN, ENTRY_POINTS
     from bench.suites.loading import available_suites

@@ -2,6 +2,7 @@
 
 import logging
 import shlex
+import subprocess
 import sys
 
 from bench.helpers.text import printable
@@ -24,5 +25,6 @@ def show_log() -> None:
 
 def suggest_commands(commands: dict[str, list[str]]) -> None:
     """Each on a line of its own, never wrapped, so that it can be copied."""
+    join = subprocess.list2cmdline if sys.platform == "win32" else shlex.join
     for purpose, words in commands.items():
-        print(printable(f"{purpose}\n  {shlex.join(['bench', *words])}"))
+        print(printable(f"{purpose}\n  {join(['bench', *words])}"))

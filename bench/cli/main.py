@@ -1,7 +1,7 @@
 """The `bench` command."""
 
-import io
 import sys
+import traceback
 from typing import Annotated
 
 import typer
@@ -20,7 +20,11 @@ from bench.cli import (
     score,
 )
 from bench.cli.console import show_log, tell
+from bench.cli.streams import guarded_streams
 from bench.errors import BenchError
+
+# For a bug of ours. Python would exit with 1, which CI reads as a regression.
+INTERNAL_ERROR = 70
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -64,11 +68,17 @@ def _describe(
 
 
 def main(arguments: list[str] | None = None) -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
     show_log()
     try:
-        app(arguments, prog_name="bench")
+        with guarded_streams():
+            app(arguments, prog_name="bench")
     except BenchError as error:
-        tell(f"error: {error}")
+        with guarded_streams():
+            tell(f"error: {error}")
         sys.exit(error.exit_code)
+    except Exception:
+        if arguments is not None:  # called from Python, whose caller wants the exception
+            raise
+        with guarded_streams():
+            traceback.print_exc()
+        sys.exit(INTERNAL_ERROR)

@@ -121,7 +121,11 @@ def _exit_code(stored: "StoredRun", stopped: "dict[str, FatalError]", resume: st
         return min(error.exit_code for error in stopped.values())
     if not stored.is_complete:
         tell(f"The run is incomplete. {resume}")
-    return 0 if stored.is_complete else 3
+        return 3
+    if "scored" not in statuses:
+        tell("Nothing was scored, so this run says nothing about the model.")
+        return 3
+    return 0
 
 
 def _explain_first_look(plan: "Plan", stored: "StoredRun") -> None:

@@ -26,7 +26,8 @@ def encodable(text: str) -> str:
 
 def printable(text: str) -> str:
     """Spell out control characters, so that they cannot steer a terminal or break XML."""
-    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], encodable(text))
+    spelt = _CONTROL.sub(lambda found: ascii(found[0])[1:-1], encodable(text))
+    return spelt.replace("##[", "##\\[")  # CI runners obey this anywhere in a line
 
 
 def shorten(text: str, width: int = 120) -> str:

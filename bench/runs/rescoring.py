@@ -47,7 +47,7 @@ def rescore(folder: Path, suites: Sequence[str] = ()) -> None:
 
 def score_again(writer: run_folder.RunWriter, manifest: Manifest) -> None:
     """In one transaction, so that a run is never scored half one way and half another."""
-    cases = manifest.cases()
+    cases = run_folder.read_cases(writer.folder, manifest)
 
     def records() -> Iterator[run_folder.Record]:
         for key, episode, _ in run_folder.RunReader(writer.folder).transcripts():

@@ -23,10 +23,10 @@ from bench.runs.reply_log import EpisodeAccount, ReplyLog
 from bench.runs.rows import judged, key_of
 from bench.store import database, run_folder
 from bench.store import manifest as manifests
+from bench.store.latest import RUNS, point_latest_at, run_path
 from bench.store.manifest import Manifest
 from bench.store.reply_cache import ReplyCache
 
-RUNS = Path("runs")
 # With installation on top, a first look stays within ten minutes on two slow cores.
 FIRST_LOOK_S = 510
 
@@ -39,7 +39,7 @@ log = logging.getLogger(__name__)
 def folder_for(plan: Plan) -> Path:
     """A new folder is made at once, so that no other process can choose the same."""
     if plan.options.out:
-        return plan.options.out
+        return run_path(plan.options.out)
     name = re.sub(r"[^\w-]+", "-", str(plan.suites[0].name))[:40]
     stem = f"{datetime.datetime.now():%Y%m%d-%H%M%S}-{name}"
     try:
@@ -91,7 +91,7 @@ async def _execute(
             cache = stack.enter_context(contextlib.closing(ReplyCache(plan.options.cache_folder)))
         writer = stack.enter_context(run_folder.RunWriter(folder))
         _begin(plan, writer)
-        _point_latest_at(folder)
+        point_latest_at(folder)
         runner = _Runner(
             plan, backend, ReplyLog(writer, cache, plan.options.max_cost), progress, on_stop
         )
@@ -109,14 +109,6 @@ def _begin(plan: Plan, writer: run_folder.RunWriter) -> None:
             log.info("The expectations have changed, so the stored episodes are scored again.")
             rescoring.score_again(writer, wanted)
     writer.write_manifest(wanted)
-
-
-def _point_latest_at(folder: Path) -> None:
-    latest = RUNS / "latest"
-    if folder.absolute().parent == RUNS.absolute() and folder.name != latest.name:
-        with contextlib.suppress(OSError):  # a real folder of that name, or no right to link
-            latest.unlink(missing_ok=True)
-            latest.symlink_to(folder.name, target_is_directory=True)
 
 
 class _Runner:

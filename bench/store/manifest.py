@@ -1,9 +1,9 @@
 """What a run was: its suites, prompts, models, settings and versions. Never a key."""
 
 import json
-from typing import Any
+from typing import Annotated, Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, ConfigDict
 
 from bench.records import Json
 from bench.suites.case import Case, cases_of
@@ -39,6 +39,21 @@ class ModelSettings(_Record):
     price: Json | None
 
 
+class _SuiteOutline(BaseModel):
+    """What is read of a stored suite without loading it, which is slow for a large one."""
+
+    name: str
+    tools: list[Json] = []
+    tasks: list[Json]
+
+
+def _outlined(suite: Json) -> Json:
+    outline = _SuiteOutline.model_validate(suite)
+    if not (all("id" in t for t in outline.tasks) and all("name" in t for t in outline.tools)):
+        raise ValueError("a task has no id, or a tool no name")
+    return suite
+
+
 class Manifest(_Record):
     format_version: int
     created: str
@@ -48,7 +63,7 @@ class Manifest(_Record):
     models: dict[str, ModelSettings]
     prompts: dict[str, str]  # by strategy
     selected: dict[str, list[str]]  # task ids, by suite
-    suites: list[Json]  # each as `describe_suite` gives it, once for each variant
+    suites: list[Annotated[Json, AfterValidator(_outlined)]]  # once for each variant
     sources: dict[str, str] = {}  # each suite's name, or its file as seen from the run
 
     @property

@@ -10,6 +10,7 @@ import filelock
 
 from bench.adapters.base import Endpoint
 from bench.adapters.wire import compact
+from bench.errors import InputError
 from bench.helpers.text import digest
 from bench.records import Reply, Request
 from bench.store import codec, database
@@ -31,7 +32,13 @@ def encode(reply: Reply) -> str:
 
 
 def decode(text: str) -> Reply:
-    return codec.load_reply(json.loads(text))
+    try:
+        return codec.load_reply(json.loads(text))
+    except (ValueError, TypeError, AttributeError):
+        raise InputError(
+            f"a stored reply is damaged. Delete {FILE} from the reply cache, or pass --no-cache. "
+            "If this run is being resumed, choose another --out."
+        ) from None
 
 
 class ReplyCache:

@@ -13,11 +13,12 @@ import pydantic
 
 from bench.adapters.wire import compact
 from bench.errors import InputError
-from bench.helpers.text import digest, encodable
+from bench.helpers.text import digest, encodable, shorten
 from bench.records import Delivery, Episode, Json
 from bench.store import codec, database, migrations
 from bench.store.columns import CELL, COLUMNS, KEY, STORED_COLUMNS
 from bench.store.manifest import FORMAT_VERSION, Manifest
+from bench.suites.case import Case
 
 MANIFEST = "manifest.json"
 DATABASE = "episodes.sqlite"
@@ -59,6 +60,27 @@ def read_manifest(folder: Path) -> Manifest:
         key = ".".join(map(str, error["loc"]))
         problem = f'lacks "{key}"' if error["type"] == "missing" else f'has a wrong "{key}"'
         raise InputError(f"{path} {problem}. Restore it, or make the run again.") from None
+
+
+def read_cases(folder: Path, manifest: Manifest) -> dict[tuple[str, str, str], Case]:
+    with refusing_damage(folder / MANIFEST):
+        cases = manifest.cases()
+        known = {key[:2] for key in cases}
+        for suite, ids in manifest.selected.items():
+            if lost := [id for id in ids if (suite, id) not in known]:
+                raise ValueError(f'it lacks the task "{lost[0]}"')
+        return cases
+
+
+@contextlib.contextmanager
+def refusing_damage(path: Path) -> Iterator[None]:
+    """Around code that only decodes what was stored, where any error means a damaged file."""
+    try:
+        yield
+    except (sqlite3.Error, ValueError, LookupError, TypeError, AttributeError) as error:
+        why = shorten(f"no {error}" if isinstance(error, KeyError) else str(error))
+        fix = "Restore it, or make the run again with another --out."
+        raise InputError(f"{path} cannot be read ({why}). {fix}") from None
 
 
 class RunReader:
@@ -108,16 +130,22 @@ class RunReader:
             replies.setdefault(episode, {})[request] = reply
         return replies
 
-    def _if_present(self, table: str) -> list[Any]:
+    def holds_episodes(self) -> bool:
+        return any(self._if_present(table, 1) for table in ("episodes", "unfinished"))
+
+    def _if_present(self, table: str, limit: int = -1) -> list[Any]:
         with self._connect() as db:
             exists = db.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (table,)).fetchone()
-            return db.execute(f"SELECT * FROM {table}").fetchall() if exists else []
+            return db.execute(f"SELECT * FROM {table} LIMIT {limit}").fetchall() if exists else []
 
     def transcripts(self, **where: str | int) -> Iterator[tuple[Key, Episode, Json]]:
         """Each episode's key, its transcript, and the reason for each verdict."""
         condition = " AND ".join(["1", *(f"{name} = ?" for name in KEY if name in where)])
         values = [where[name] for name in KEY if name in where]
         with self._connect() as db:
+            counts = "SELECT (SELECT count(*) FROM episodes) - (SELECT count(*) FROM transcripts)"
+            if db.execute(counts).fetchone()[0]:
+                raise ValueError("its episodes and their transcripts do not match")
             for *key, text in db.execute(f"SELECT * FROM transcripts WHERE {condition}", values):
                 stored = json.loads(text)
                 for step in stored["episode"]["steps"]:
@@ -140,12 +168,12 @@ class RunReader:
 
     @contextlib.contextmanager
     def _connect(self) -> Iterator[sqlite3.Connection]:
-        try:
-            uri = f"{self._path.resolve().as_uri()}?mode=ro"
-            with contextlib.closing(sqlite3.connect(uri, uri=True, timeout=60)) as db:
-                yield db
-        except sqlite3.Error as error:
-            raise InputError(f"{self._path} cannot be read ({error}). Restore it.") from None
+        uri = f"{self._path.resolve().as_uri()}?mode=ro"
+        with (
+            refusing_damage(self._path),
+            contextlib.closing(sqlite3.connect(uri, uri=True, timeout=60)) as db,
+        ):
+            yield db
 
 
 class RunWriter:
@@ -160,8 +188,12 @@ class RunWriter:
         try:
             self.folder.mkdir(parents=True, exist_ok=True)
             self._lock.acquire()
+            self._refuse_orphans()
             self._db = database.connect(self.folder / DATABASE, _SCHEMA)
             migrations.add_missing_columns(self._db, STORED_COLUMNS)
+        except InputError:
+            self._lock.release()
+            raise
         except filelock.Timeout:
             raise InputError(f"another bench is writing {self.folder}. Wait for it.") from None
         except (OSError, sqlite3.Error) as error:
@@ -175,6 +207,16 @@ class RunWriter:
             self._db.executescript("PRAGMA busy_timeout=0; PRAGMA journal_mode=DELETE")
         self._db.close()
         self._lock.release()
+
+    def _refuse_orphans(self) -> None:
+        """Episodes without their manifest would be taken for those of the next command."""
+        if (self.folder / MANIFEST).exists() or not (self.folder / DATABASE).exists():
+            return
+        if RunReader(self.folder).holds_episodes():
+            raise InputError(
+                f"{self.folder} holds episodes but no {MANIFEST}, so what they came from is "
+                "unknown. Restore that file, or choose another --out."
+            )
 
     def write_manifest(self, manifest: Manifest) -> None:
         stamped = manifest.as_json() | {"format_version": FORMAT_VERSION}

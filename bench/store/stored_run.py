@@ -12,12 +12,12 @@ import pyarrow as pa
 
 from bench.errors import InputError, suggest
 from bench.helpers.gc_tuning import collector_paused
-from bench.helpers.locations import user_path
 from bench.helpers.text import encodable
 from bench.records import Delivery, Episode
 from bench.scoring.metrics import Verdict
 from bench.store import run_folder
 from bench.store.columns import CELL, COLUMNS, KEY
+from bench.store.latest import run_path
 from bench.suites.case import Case
 
 # How SQLite holds each dtype. Arrow turns rows into columns several times faster than pandas.
@@ -41,9 +41,7 @@ class Transcript:
 
 class StoredRun:
     def __init__(self, folder: str | Path) -> None:
-        self.path = user_path(folder)
-        if self.path.is_symlink():  # `runs/latest` will move on; this run should not
-            self.path = self.path.parent / self.path.readlink()
+        self.path = run_path(folder)
         self.info = run_folder.read_manifest(self.path)
         self._reader = run_folder.RunReader(self.path.absolute())
 
@@ -106,21 +104,22 @@ class StoredRun:
                 raise InputError(f'{self.path} has no {noun} "{value}". {hint}')
         for key, episode, verdicts in self._reader.transcripts(**where):
             suite, task, model, strategy, variant, repeat = map(str, key)
-            reasons = {metric: Verdict(**verdict) for metric, verdict in verdicts.items()}
-            case = self.cases[suite, task, variant]
+            with run_folder.refusing_damage(self.path):
+                reasons = {metric: Verdict(**verdict) for metric, verdict in verdicts.items()}
+                case = self.cases[suite, task, variant]
             yield Transcript(case, model, strategy, variant, int(repeat), episode, reasons)
 
     @cached_property
     def cases(self) -> dict[tuple[str, str, str], Case]:
         """The tasks as they were when the run was made, by suite, id and variant."""
-        return self.info.cases()
+        return run_folder.read_cases(self.path, self.info)
 
     def _read(self, names: list[str]) -> pd.DataFrame:
         row = pa.struct({name: _STORED.get(COLUMNS[name], pa.large_string()) for name in names})
-        with collector_paused():
+        with collector_paused(), run_folder.refusing_damage(self.path):
             batches = [pa.array(batch, row) for batch in self._reader.batches(names)]
             frame = _typed(pa.Table.from_struct_array(pa.chunked_array(batches or [[]], row)))
-        return frame.iloc[self._plan_order(frame)].reset_index(drop=True)
+            return frame.iloc[self._plan_order(frame)].reset_index(drop=True)
 
     def _plan_order(self, frame: pd.DataFrame) -> "pd.Index[int]":
         selected = self.info.selected
@@ -132,7 +131,10 @@ class StoredRun:
             "task": _ranks(frame["suite"] + "/" + frame["task_id"], tasks),
             "repeat": frame["repeat"],
         }
-        return pd.DataFrame(ranks).sort_values(list(ranks)).index
+        ranked = pd.DataFrame(ranks)
+        if ranked.isna().to_numpy().any():
+            raise ValueError(f"it holds episodes that its {run_folder.MANIFEST} does not describe")
+        return ranked.sort_values(list(ranks)).index
 
 
 def _typed(stored: pa.Table) -> pd.DataFrame:
@@ -151,7 +153,7 @@ def _typed(stored: pa.Table) -> pd.DataFrame:
 
 
 def _ranks(values: "pd.Series[str]", order: Sequence[str]) -> Any:
-    """Each distinct value is looked up once. One that is not in `order` comes last."""
+    """Each distinct value is looked up once. One that is not in `order` has no rank."""
     distinct: Any  # an Index, which the stubs do not know
     codes, distinct = values.factorize()
     return distinct.map({name: rank for rank, name in enumerate(order)}).to_numpy()[codes]
