@@ -1,7 +1,5 @@
-"""The files that `bench init` writes: a suite, the project's config, and a CI workflow."""
+"""The files that `bench init` writes: a suite, the project's config, and a line of .gitignore."""
 
-import importlib.metadata
-import json
 import os
 import re
 from collections.abc import Sequence
@@ -18,9 +16,6 @@ from bench.helpers.locations import user_path
 from bench.helpers.yamlfile.parsing import typed
 from bench.records import Json
 from bench.suites.tool_sources.source import ToolSource, kind_of
-
-WORKFLOW_FILE = Path(".github/workflows/tool-calling.yml")
-WORKFLOW_TEMPLATE = Path(__file__).with_name("github-workflow.yml")
 
 _SECRET = re.compile(
     r"(--[\w-]*(key|token|secret|password) |(key|token|secret|password|authorization)[=:] ?)"
@@ -71,7 +66,7 @@ def suite_text(
 ) -> str:
     head: Json = {"tools_from": [_entry(source, folder) for source in sources]}
     if system:
-        head["system_file"] = _seen_from(folder, system)
+        head["system_file"] = seen_from(folder, system)
     tags = {tag for task in tasks for tag in task["tags"]}
     about = (_ABOUT_TASKS if "starter" in tags else "\n") + _ABOUT_DRAFTS * ("draft" in tags)
     top = _ABOUT_TOOLS + _yaml(head, compact=False)
@@ -79,7 +74,7 @@ def suite_text(
 
 
 def config_text(suite: Path, endpoint: Endpoint | None, has_own_url: bool) -> str:
-    config: Json = {"version": 1, "suite": _seen_from(Path(), suite)}
+    config: Json = {"version": 1, "suite": seen_from(Path(), suite)}
     if endpoint:
         config["model"] = endpoint.label
         if has_own_url:
@@ -88,18 +83,13 @@ def config_text(suite: Path, endpoint: Endpoint | None, has_own_url: bool) -> st
     return f"# Defaults for the options of `bench run`.\n{_yaml(config, compact=False)}{hint}"
 
 
-def workflow_text(suite: Path, endpoint: Endpoint | None) -> str:
-    text = WORKFLOW_TEMPLATE.read_text(encoding="utf-8")
-    values = {
-        "BENCH": _installed_from(),
-        "SUITE": _seen_from(Path(), suite),
-        "BASELINE": _seen_from(Path(), baseline_for(suite)),
-        "MODEL": endpoint.label if endpoint else None,
-    }
-    for name, value in values.items():
-        if value and (line := re.search(f"^  {name}: .*", text, re.MULTILINE)):
-            text = text.replace(line[0], f"  {name}: {json.dumps(value, ensure_ascii=False)}")
-    return text.replace("OPENAI_API_KEY", (endpoint and endpoint.api_key_env) or "OPENAI_API_KEY")
+def with_runs_ignored(gitignore: bytes) -> bytes | None:
+    """None if it is there already."""
+    if re.search(rb"(?m)^/?runs(/\*{0,2})?\s*$", gitignore):
+        return None
+    newline = b"\r\n" if b"\r\n" in gitignore else b"\n"
+    gap = newline if gitignore and not gitignore.endswith(b"\n") else b""
+    return gitignore + gap + b"runs/" + newline
 
 
 def baseline_for(suite: Path) -> Path:
@@ -109,24 +99,16 @@ def baseline_for(suite: Path) -> Path:
 def _entry(source: ToolSource, folder: Path) -> Json:
     entry = source.model_dump(exclude_defaults=True)
     if source.file:
-        return {"file": _seen_from(folder, source.file)}
+        return {"file": seen_from(folder, source.file)}
     if source.python_parts[0].endswith(".py"):
-        entry["python"] = _seen_from(folder, entry["python"])
-    if not source.url and (back := _seen_from(folder, ".")) != ".":
+        entry["python"] = seen_from(folder, entry["python"])
+    if not source.url and (back := seen_from(folder, ".")) != ".":
         entry["cwd"] = back
     return entry | {"execute": False}
 
 
-def _seen_from(folder: Path, path: Path | str) -> str:
+def seen_from(folder: Path, path: Path | str) -> str:
     return Path(os.path.relpath(user_path(path).resolve(), folder.resolve())).as_posix()
-
-
-def _installed_from() -> str | None:
-    """The git URL and commit of this copy of bench, if it came from one."""
-    record = importlib.metadata.distribution("toolcall-bench").read_text("direct_url.json")
-    origin = json.loads(record or "{}")
-    commit = origin.get("vcs_info", {}).get("commit_id")
-    return f"git+{origin['url']}@{commit}" if commit else None
 
 
 class _Writer(yaml.SafeDumper):

@@ -32,7 +32,7 @@ def init(
 ) -> None:
     """Write a suite for your own tools that runs at once, a project config and a CI workflow."""
     from bench.adapters import profiles
-    from bench.authoring import project
+    from bench.authoring import project, workflow
     from bench.authoring.first_tasks import first_tasks
     from bench.errors import InputError
     from bench.helpers.locations import user_path
@@ -67,14 +67,21 @@ def init(
     counts = f": {plural(len(tasks), 'task')} for {plural(len(specs), 'tool')}"
     write(out, project.suite_text(sources, system, tasks, out.parent), counts)
     named = [str(out)] if CONFIG_FILE.exists() else []
-    for path, text in (
-        (CONFIG_FILE, project.config_text(out, endpoint, has_own_url=bool(base_url))),
-        (project.WORKFLOW_FILE, project.workflow_text(out, endpoint)),
-    ):
-        if path.exists():
-            tell(f"Left {path} as it is.")
-        else:
-            write(path, text)
+    if CONFIG_FILE.exists():
+        tell(f"Left {CONFIG_FILE} as it is.")
+    else:
+        write(CONFIG_FILE, project.config_text(out, endpoint, has_own_url=bool(base_url)))
+    if workflow.WORKFLOW_FILE.exists():
+        tell(f"Left {workflow.WORKFLOW_FILE} as it is.")
+    else:
+        secrets = workflow.secrets_for(sources, endpoint)
+        text = workflow.workflow_text(out, endpoint, secrets)
+        write(workflow.WORKFLOW_FILE, text, f", which reads the secrets: {', '.join(secrets)}")
+    gitignore = Path(".gitignore")
+    if ignored := project.with_runs_ignored(gitignore.read_bytes() if gitignore.is_file() else b""):
+        with writing(gitignore) as file:
+            file.write(ignored)
+        print(f"Added runs/ to {gitignore}")
     print()
     run = ["run", *(["--suite", *named] if named else [])]
     if named or not model:

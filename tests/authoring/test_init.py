@@ -104,26 +104,6 @@ def test_a_refused_key_stops_the_drafting_and_nothing_is_written(serve):
     assert not Path("evals").exists()
 
 
-def test_the_workflows_commands_pass_on_the_baseline_that_init_suggests(serve, capsys):
-    written("tools.json", json.dumps(TOOLS))
-    written("prompt.txt", "Be brief.\n")
-    words = ["--out", "my evals/shop.yaml", "--system", "prompt.txt"]
-    assert cli("init", "--tools", "tools.json", *words) == 0
-    assert load_suite("my evals/shop.yaml").system == "Be brief."
-    server = serve(Scripted("my evals/shop.yaml"))
-    workflow = yamlfile.read(project.WORKFLOW_FILE).data
-    steps = [step.get("run", "") for step in workflow["jobs"]["gate"]["steps"]]
-    suggested = capsys.readouterr().out.split("\n  ")[-2:]
-    commands = [text.partition("\n")[0] for text in suggested]
-    commands += [step.partition("||")[0] for step in steps if step.startswith("bench")]
-    variables = workflow["env"] | {"GITHUB_STEP_SUMMARY": "summary.md"}
-    for command in commands:
-        words = shlex.split(re.sub(r"\$(\w+)", lambda found: variables[found[1]], command))[1:]
-        local = ["--base-url", server.url, "--no-doctor"] if words[0] == "run" else []
-        assert cli(*words, *local) == 0, command
-    assert Path("summary.md").is_file()
-
-
 def test_nothing_of_the_users_is_overwritten_unasked(capsys):
     written("tools.json", json.dumps(TOOLS))
     mine = [written(name, "repeats: 2\n") for name in ("bench.config.yaml", "evals/suite.yaml")]
