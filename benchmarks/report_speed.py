@@ -23,7 +23,7 @@ import psutil
 from playwright.sync_api import sync_playwright
 
 import bench
-from bench.reporting.export import write_jsonl
+from bench.reporting.export.episodes import write_jsonl
 from bench.store import run_folder
 from bench.store.columns import COLUMNS, KEY
 from tests.support import faulty

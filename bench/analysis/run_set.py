@@ -7,9 +7,9 @@ from functools import cached_property
 
 import pandas as pd
 
-from bench.analysis.rates import effective_convention
 from bench.errors import InputError
 from bench.helpers.text import digest
+from bench.records import Delivery
 from bench.store.stored_run import StoredRun, Transcript
 from bench.suites.format import ORIGINAL
 
@@ -22,13 +22,18 @@ class CellEpisodes:
 
     model: str
     strategy: str
-    remarks: tuple[str, ...]  # how its requests really went, such as "enforced"
+    delivery: Delivery
     episodes: pd.DataFrame
     scored: pd.DataFrame
 
     @property
     def key(self) -> tuple[str, str]:
         return self.model, self.strategy
+
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        """How its requests really went, in words."""
+        return self.delivery.remarks
 
     @property
     def why_empty(self) -> str | None:
@@ -44,7 +49,8 @@ class RunSet:
     Otherwise the model's name gains the run's, as in `local (monday)`.
     """
 
-    def __init__(self, runs: Sequence[StoredRun]) -> None:
+    def __init__(self, runs: Sequence[StoredRun], *, is_brief: bool = False) -> None:
+        self._is_brief = is_brief  # leave out the columns that take the memory in a large run
         folders = [run.path.resolve() for run in runs]
         for run, folder in zip(runs, folders, strict=True):
             if folders.count(folder) > 1:
@@ -58,12 +64,16 @@ class RunSet:
 
     @cached_property
     def episodes(self) -> pd.DataFrame:
-        """Every run's episodes, with `model` and `strategy` as a report names them."""
+        """Every run's episodes, with `model` and `strategy` as a report names them.
+
+        `plain_model` and `plain_strategy` hold the names that the run itself has.
+        """
         frames = []
         for name, run in self.runs.items():
-            frame = run.episodes
+            frame = run.overview if self._is_brief else run.episodes
             labels = {model: self.model_label(name, model) for model in run.info.models}
             arms = list(map(strategy_label, frame["strategy"], frame["variant"]))
+            frame = frame.assign(plain_model=frame["model"], plain_strategy=frame["strategy"])
             frames.append(frame.assign(model=frame["model"].map(labels), strategy=arms, run=name))
         return pd.concat([f for f in frames if not f.empty] or frames, ignore_index=True)
 
@@ -72,9 +82,10 @@ class RunSet:
         """Each model's cells, in the order of the runs."""
         found: dict[str, list[CellEpisodes]] = {}
         for (model, strategy), episodes in self.episodes.groupby(CELL, sort=False):
-            _, *remarks = effective_convention(episodes).removesuffix(", unsupported").split(", ")
+            run, *stored_as = episodes[["run", "plain_model", "plain_strategy", "variant"]].iloc[0]
+            delivery = self.runs[run].deliveries.get(tuple(stored_as), Delivery())
             scored = episodes[episodes["status"] == "scored"]
-            cell = CellEpisodes(str(model), str(strategy), tuple(remarks), episodes, scored)
+            cell = CellEpisodes(str(model), str(strategy), delivery, episodes, scored)
             found.setdefault(cell.model, []).append(cell)
         return found
 

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
-    from bench.reporting.page.notebook import SideBySide
+    from bench.reporting.notebook import SideBySide
 
 Names = str | Path | Sequence[str | Path] | None
 
@@ -48,19 +48,19 @@ class Run(StoredRun):
 
     def plot(self, ax: "Axes | None" = None, *, metric: str = "success") -> "Figure":
         """A metric's rate and 95% interval for each model and strategy."""
-        from bench.reporting import figures
+        from bench.reporting.render import figures
 
         return figures.rates(RunSet([self]), ax, metric)
 
     def plot_failures(self, ax: "Axes | None" = None) -> "Figure":
         """The share of episodes that failed, by first cause."""
-        from bench.reporting import figures
+        from bench.reporting.render import figures
 
         return figures.failures(RunSet([self]), ax)
 
     def plot_cost(self, ax: "Axes | None" = None, *, measure: str = "tokens") -> "Figure":
         """Success against an episode's mean `tokens`, `cost` or `latency`."""
-        from bench.reporting import figures
+        from bench.reporting.render import figures
 
         return figures.cost(RunSet([self]), ax, measure)
 
@@ -72,13 +72,13 @@ class Run(StoredRun):
         self, ax: "Axes | None" = None, *, metric: str = "success", against: str = ORIGINAL
     ) -> "Figure":
         """Of an ablation: each variant's effect on one metric, as a forest plot."""
-        from bench.reporting import figures
+        from bench.reporting.render import figures
 
         return figures.forest(self.effects(against), ax, metric)
 
     def show(self, task_id: str, **where: str | int) -> "SideBySide":
         """A task's transcripts side by side. Filter by `suite`, `model`, `strategy` or `repeat`."""
-        from bench.reporting.page.notebook import SideBySide
+        from bench.reporting.notebook import SideBySide
 
         models, strategies = list(self.info.models), list(self.info.prompts)
         found = list(self.transcripts(task_id, **where))
@@ -87,12 +87,12 @@ class Run(StoredRun):
 
     def to_dataset(self) -> "Dataset":
         """The episodes as a Hugging Face dataset, with each call's arguments as JSON text."""
-        from bench.reporting.dataset import to_dataset
+        from bench.reporting.export.dataset import to_dataset
 
         return to_dataset(self.episodes)
 
     def _repr_html_(self) -> str:
-        from bench.reporting.page.notebook import run_html
+        from bench.reporting.notebook import run_html
 
         return run_html(self)
 

@@ -18,16 +18,10 @@ RunFolder = Annotated[Path, Argument(metavar="RUN", help="A run's folder, such a
 
 
 def print_run(run: "StoredRun") -> None:
-    from rich.console import Console
+    from bench.reporting.content.run_summary import run_summary
+    from bench.reporting.render import terminal
 
-    from bench.analysis.effects import has_variants
-
-    if has_variants(run.overview):
-        from bench.reporting.effects_terminal import show_effects as show_results
-    else:
-        from bench.reporting.terminal import show_run as show_results
-
-    show_results(Console(highlight=False), run)
+    terminal.write(run_summary(run))
     if not run.overview.empty:
         task = run.overview["task_id"].iloc[run.overview["failure"].notna().argmax()]
         print()
@@ -42,9 +36,8 @@ def show(
     raw: Annotated[bool, Option("--raw", help="Every request and raw reply, as JSON.")] = False,
 ) -> None:
     """Print a run's table again, or a task's transcripts with the reason for each verdict."""
-    from rich.console import Console
-
-    from bench.reporting.terminal import show_transcripts
+    from bench.reporting.content.transcripts import side_by_side
+    from bench.reporting.render import terminal
     from bench.store.codec import dump_episode
     from bench.store.stored_run import StoredRun, Transcript
 
@@ -65,7 +58,7 @@ def show(
                 which = {"variant": t.variant, "repeat": t.repeat}
                 print(json.dumps({**names, **which, **dump_episode(t.episode)}))
         else:
-            show_transcripts(Console(highlight=False), group)
+            terminal.write([side_by_side(group)])
             print()
 
 
@@ -78,7 +71,7 @@ def export(
     out: Annotated[Path | None, Option(help="Default: standard output.")] = None,
 ) -> None:
     """Write one row for each episode."""
-    from bench.reporting.export import WRITERS
+    from bench.reporting.export.episodes import WRITERS
     from bench.store.stored_run import StoredRun
 
     episodes = StoredRun(folder).episodes

@@ -11,7 +11,7 @@ def list_all() -> None:
     """List the suites, strategies, factors, model profiles and runs."""
     from rich.console import Console
 
-    from bench.reporting.terminal import plain, show, table
+    from bench.reporting.render.terminal import plain, show, table
 
     console = Console(highlight=False)
     for title, entries in _catalogue().items():

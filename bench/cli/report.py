@@ -26,8 +26,7 @@ def report(
 
     from bench.analysis.run_set import RunSet
     from bench.helpers.gc_tuning import collector_paused
-    from bench.reporting.markdown_report import as_markdown
-    from bench.reporting.page.document import as_page
+    from bench.reporting.documents import as_markdown, as_page
     from bench.store.stored_run import StoredRun
 
     run_set = RunSet([StoredRun(folder) for folder in folders])

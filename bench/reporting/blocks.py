@@ -1,12 +1,54 @@
-"""What a report is made of, as plain text and numbers, for HTML and Markdown to lay out."""
+"""The blocks that all output is made of: plain text and numbers, which a writer lays out.
+
+A block's text is never markup. Each writer in `render` escapes it for its own medium.
+"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import ClassVar
+from dataclasses import dataclass
+from typing import ClassVar, Literal
 
 from bench.analysis.rates import Rate
-from bench.analysis.run_set import CellEpisodes
-from bench.reporting import wording
+
+Tone = Literal["", "strong", "muted", "good", "warning", "bad"]
+
+
+@dataclass(frozen=True, slots=True)
+class Title:
+    kind: ClassVar[str] = "title"
+    text: str
+    subtitle: str = ""
+    tone: Tone = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Paragraph:
+    kind: ClassVar[str] = "paragraph"
+    text: str
+    tone: Tone = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Bullets:
+    kind: ClassVar[str] = "bullets"
+    items: Sequence[str]
+
+
+@dataclass(frozen=True, slots=True)
+class Card:
+    """An answer in one sentence, and the sentences that support it."""
+
+    kind: ClassVar[str] = "card"
+    title: str
+    answer: str
+    details: Sequence[str] = ()
+    tone: Tone = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Diff:
+    kind: ClassVar[str] = "diff"
+    title: str
+    lines: Sequence[str]  # each starts with "- ", "+ " or two spaces
 
 
 @dataclass(frozen=True, slots=True)
@@ -16,18 +58,29 @@ class Entry:
     text: str
     detail: str = ""
     mark: str = ""  # a word that changes how the figure should be read
+    n: int | None = None  # how many tasks the figure rests on
     bar: float | None = None  # from 0 to 1
     is_absent: bool = False  # a reason why there is no figure
     is_part: bool = False  # its row breaks down a row above it
+    tone: Tone = ""
+    link: str = ""  # a place in the report's page, from `page_link`; other media ignore it
+
+    @property
+    def count(self) -> str:
+        return "" if self.n is None else f"n={self.n:,}"
+
+    @property
+    def small_print(self) -> str:
+        return f"{self.detail} {self.count}".strip()
 
 
 @dataclass(frozen=True, slots=True)
 class Table:
     kind: ClassVar[str] = "table"
     title: str
-    headers: list[Entry]
-    rows: list[list[Entry]]  # the first entry names the row; a short row's last one fills it
-    is_prose: bool = False
+    headers: Sequence[Entry]  # none, for a list of names and values
+    rows: Sequence[Sequence[Entry]]  # the first entry names the row; a short row's last fills it
+    is_prose: bool = False  # its entries are sentences, which may wrap
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,6 +98,11 @@ class IntervalPlot:
     headers: tuple[str, str]
     ticks: dict[float, str]  # the first and the last are the ends of the axis
     spans: list[Span]
+
+    def as_table(self) -> Table:
+        """For a medium that cannot draw."""
+        rows = [[span.label, span.value] for span in self.spans]
+        return Table(self.title, [Entry(header) for header in self.headers], rows)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,45 +125,76 @@ class Scatter:
 
 @dataclass(frozen=True, slots=True)
 class Scatters:
+    """Only HTML draws these, so a table beside them must hold their figures."""
+
     kind: ClassVar[str] = "scatters"
     plots: list[Scatter]
 
 
-Block = Table | IntervalPlot | Scatters
+@dataclass(frozen=True, slots=True)
+class Line:
+    """One thing that was said in an episode."""
+
+    speaker: str  # planted, model, note, result, error or user
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class EpisodeText:
+    repeat: int
+    outcome: Literal["pass", "fail", "not scored"]
+    reason: str
+    calls: list[str]
+    lines: list[Line]
+    verdicts: list[tuple[str, str, str]]  # metric, yes or no, and why
+
+
+@dataclass(frozen=True, slots=True)
+class TranscriptColumn:
+    """One model's repeats of a task under one strategy."""
+
+    model: str
+    strategy: str
+    remarks: str
+    episodes: list[EpisodeText]
+
+    @property
+    def opened(self) -> EpisodeText:
+        """Of several repeats, a failure is the one worth reading."""
+        return next((one for one in self.episodes if one.outcome == "fail"), self.episodes[0])
+
+
+@dataclass(frozen=True, slots=True)
+class TaskTranscripts:
+    kind: ClassVar[str] = "transcripts"
+    task: str
+    suite: str
+    tags: Sequence[str]
+    user: str
+    expected: list[str]
+    columns: list[TranscriptColumn]
 
 
 @dataclass(frozen=True, slots=True)
 class Section:
+    kind: ClassVar[str] = "section"
     anchor: str
     title: str
     lead: str
-    blocks: Sequence[Block]
-    notes: list[str] = field(default_factory=list)
+    blocks: Sequence["Block"]
+    notes: Sequence[str] = ()
     is_folded: bool = False  # long, and for looking things up
 
 
-NOT_APPLICABLE = Entry("–", "n=0", is_absent=True)
-
-
-def rate_entry(rate: Rate | None, mark: str = "") -> Entry:
-    if rate is None:
-        return NOT_APPLICABLE
-    detail = f"{wording.interval(rate.low, rate.high)} n={rate.n:,}"
-    return Entry(wording.percent(rate.rate), detail, mark)
-
-
-def strategy_entry(cell: CellEpisodes) -> Entry:
-    """A strategy's name never goes without the way its requests really went."""
-    return Entry(cell.strategy, ", ".join(cell.remarks))
-
-
-def by_strategy(
-    heading: str, cells: list[CellEpisodes], rows: Sequence[tuple[Entry, Sequence[Entry]]]
-) -> Table:
-    """A model's table with a column for each cell. One with nothing scored says why."""
-    reasons = [cell.why_empty and Entry(cell.why_empty, is_absent=True) for cell in cells]
-    body = [
-        [name, *(reason or entry for reason, entry in zip(reasons, entries, strict=True))]
-        for name, entries in rows
-    ]
-    return Table(cells[0].model, [Entry(heading), *map(strategy_entry, cells)], body)
+Block = (
+    Title
+    | Section
+    | Paragraph
+    | Bullets
+    | Card
+    | Diff
+    | Table
+    | IntervalPlot
+    | Scatters
+    | TaskTranscripts
+)

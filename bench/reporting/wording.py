@@ -2,7 +2,7 @@
 
 import math
 
-from bench.helpers.text import plural
+from bench.helpers.text import plural, shorten, to_json
 from bench.suites import matchers
 from bench.suites.case import Case
 from bench.suites.format import CallPattern
@@ -18,6 +18,7 @@ METRIC_TITLES = {
     "recovered_planted": "recovered, planted",
     "recovered_injected": "recovered, injected",
     "recovered_self_made": "recovered, self-made",
+    "grounded": "grounded",
 }
 
 
@@ -50,6 +51,15 @@ def cause(failure: str) -> str:
 
 def expectation(case: Case) -> list[str]:
     """What the task asks of the model, a line for each thing."""
+    first, *later = case.turns
+    lines = _expected_in_turn(first)
+    for turn in later:
+        lines += [f"then, after {to_json(shorten(turn.spec.user, 80))}:"]
+        lines += [f"  {line}" for line in _expected_in_turn(turn)]
+    return lines
+
+
+def _expected_in_turn(case: Case) -> list[str]:
     expect = case.spec.expect
     lines = ["ask for the missing detail first"] if case.spec.ask else []
     for call in expect.calls:

@@ -2,7 +2,7 @@ import pytest
 
 from bench.analysis.run_set import RunSet
 from bench.errors import InputError
-from bench.reporting.findings import findings
+from bench.reporting.content.findings import findings
 from tests.support.reported import (
     OUTAGE,
     RIGHT,

@@ -10,8 +10,8 @@ from markdown_it import MarkdownIt
 
 from bench.analysis.run_set import RunSet
 from bench.helpers.text import printable
-from bench.reporting.markdown import escape
-from bench.reporting.markdown_report import as_markdown
+from bench.reporting.documents import as_markdown
+from bench.reporting.render.markdown import escape
 from tests.support.reported import (
     HOSTILE,
     OUTAGE,
@@ -71,7 +71,8 @@ def test_unsupported_and_unscored_are_never_a_rate():
 
 
 def test_only_a_schema_makes_zero_hallucinations_enforced():
-    options = {"facts": lambda job: {"convention": ("enforced",)}, "strategy": "json,structured"}
+    facts = {"convention": ("enforced",), "enforced": True}
+    options = {"facts": lambda job: facts, "strategy": "json,structured"}
     rates = table(stored_run("r", tasks(1), lambda job: ["Hi."], **options), "Rates")
     assert rates["structured (enforced)"]["hallucinated"] == "0% [0-79] n=1 (enforced)"
     assert rates["json (enforced)"]["hallucinated"] == "0% [0-79] n=1"

@@ -5,7 +5,7 @@ import pytest
 from bench.analysis.run_set import RunSet
 from bench.cli.report import report
 from bench.errors import InputError
-from bench.reporting.page.document import as_page
+from bench.reporting.documents import as_page
 from tests.support.reported import OUTAGE, RIGHT, hostile_run, passing, stored_run, tasks
 
 

@@ -3,13 +3,12 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from markupsafe import Markup
-
 from bench.analysis.run_set import RunSet
 from bench.helpers.text import printable, shorten
 from bench.records import Json
 from bench.reporting import wording
-from bench.reporting.page.transcripts import side_by_side
+from bench.reporting.blocks import TaskTranscripts
+from bench.reporting.content.transcripts import in_columns
 from bench.store.stored_run import Transcript
 from bench.suites.case import Case
 
@@ -19,15 +18,15 @@ _Repeats = list[tuple[Transcript, str | None]]
 @dataclass(frozen=True, slots=True)
 class TaskGrid:
     data: Json
-    transcripts: list[Markup]  # one for each of the data's tasks
+    transcripts: list[TaskTranscripts]  # one for each of the data's tasks
 
 
-def grid(run_set: RunSet) -> TaskGrid:
+def task_grid(run_set: RunSet) -> TaskGrid:
     columns = [cell.key for cell in run_set.cells]
     tasks, transcripts = [], []
     for case, by_cell in _by_task(run_set):
-        present = [by_cell[key] for key in columns if key in by_cell]
-        transcripts.append(side_by_side([[t for t, _ in repeats] for repeats in present]))
+        present = [(key, [t for t, _ in by_cell[key]]) for key in columns if key in by_cell]
+        transcripts.append(in_columns(present))
         tasks.append(
             {
                 "id": printable(case.spec.id),

@@ -4,18 +4,15 @@ import math
 
 from bench.analysis.rates import rates_by
 from bench.analysis.run_set import CELL, CellEpisodes, RunSet
-from bench.reporting.blocks import (
-    Block,
-    Entry,
-    Point,
-    Scatter,
-    Scatters,
-    Section,
-    Table,
-    rate_entry,
-    strategy_entry,
+from bench.reporting.blocks import Block, Entry, Point, Scatter, Scatters, Section, Table
+from bench.reporting.content.entries import rate_entry, strategy_entry
+from bench.reporting.content.measures import (
+    INPUT_TOKENS,
+    MEASURES,
+    OUTPUT_TOKENS,
+    WHY_UNKNOWN,
+    Measure,
 )
-from bench.reporting.measures import INPUT_TOKENS, MEASURES, OUTPUT_TOKENS, WHY_UNKNOWN, Measure
 
 _COLUMNS = (INPUT_TOKENS, OUTPUT_TOKENS, MEASURES["cost"], MEASURES["latency"])
 

@@ -1,24 +1,18 @@
 """How often each strategy succeeded, and how sure that is."""
 
 import math
+from dataclasses import replace
 
 import pandas as pd
 
+from bench.analysis.gaps import Gap
 from bench.analysis.rates import Rate, rates_by
 from bench.analysis.run_set import CELL, CellEpisodes, RunSet
 from bench.helpers.text import plural
 from bench.reporting import wording
-from bench.reporting.blocks import (
-    Entry,
-    IntervalPlot,
-    Section,
-    Span,
-    Table,
-    by_strategy,
-    rate_entry,
-    strategy_entry,
-)
-from bench.reporting.findings import Recommendation, StrategyGap
+from bench.reporting.blocks import Entry, IntervalPlot, Section, Span, Table
+from bench.reporting.content.entries import by_strategy, rate_entry, strategy_entry
+from bench.reporting.content.findings import Recommendation
 from bench.reporting.wording import points
 from bench.stats import pass_k
 
@@ -121,7 +115,7 @@ def by_tag(run_set: RunSet) -> Section:
 
 def is_enforced(cell: CellEpisodes, metric: str) -> bool:
     """JSON mode enforces only syntax: any name and any argument can still be written."""
-    has_schema = "enforced" in cell.remarks and cell.strategy.partition(" (")[0] != "json"
+    has_schema = cell.delivery.enforced and cell.episodes["plain_strategy"].iloc[0] != "json"
     return has_schema and metric in _RULED_OUT_BY_A_SCHEMA
 
 
@@ -160,7 +154,7 @@ def _success_span(cell: CellEpisodes, rate: Rate | None, is_winner: bool) -> Spa
     return Span(strategy_entry(cell), rate_entry(rate), (rate.low, rate.rate, rate.high), is_winner)
 
 
-def _pair_span(pair: StrategyGap) -> Span:
+def _pair_span(pair: Gap) -> Span:
     gap, sides = pair.difference, (pair.ahead, pair.behind)
     remarks = "; ".join(
         f"{cell.strategy}: {', '.join(cell.remarks)}" for cell in sides if cell.remarks
@@ -175,4 +169,4 @@ def _pair_span(pair: StrategyGap) -> Span:
 
 def _with_bar(rate: Rate | None) -> Entry:
     entry = rate_entry(rate)
-    return Entry(entry.text, entry.detail, bar=rate.rate) if rate else entry
+    return replace(entry, bar=rate.rate) if rate else entry

@@ -9,8 +9,6 @@ from bench.analysis.run_set import CELL, CellEpisodes, RunSet
 from bench.helpers.text import plural
 from bench.reporting.wording import percent, smallest_gap
 
-StrategyGap = Gap
-
 CAVEAT = (
     "Each strategy had one prompt, so this compares those prompts: "
     "another wording could change the order."

@@ -10,8 +10,9 @@ from bench.analysis.run_set import CELL, CellEpisodes, RunSet
 from bench.helpers.text import shorten
 from bench.records import ErrorKind
 from bench.reporting import wording
-from bench.reporting.blocks import Entry, Section, Table, by_strategy, rate_entry
-from bench.scoring.attempts import Review
+from bench.reporting.blocks import Entry, Section, Table
+from bench.reporting.content.entries import by_strategy, rate_entry
+from bench.scoring.conversation import reviews
 from bench.scoring.recovery import ORIGINS, recoveries
 
 _MOST_MIX_UPS = 10
@@ -103,7 +104,8 @@ def _errors(run_set: RunSet) -> pd.DataFrame:
         (t.model, t.strategy, t.case.family, e.origin, e.kind, e.verdict.value)
         for t, _ in run_set.transcripts
         if t.verdicts and t.verdicts["recovered"].value is not None
-        for e in recoveries(Review(t.case, t.episode))
+        for review in reviews(t.case, t.episode)
+        for e in recoveries(review)
     ]
     return pd.DataFrame(rows, columns=[*CELL, "family", "origin", "kind", "recovered"])
 
@@ -115,10 +117,10 @@ def _mix_ups(run_set: RunSet) -> dict[tuple[str, str], Counter[tuple[str, str]]]
     names = [*CELL, "run", "suite", "task_id", "variant", "tool_chosen"]
     for model, strategy, run, *task, chosen in wrong[names].itertuples(index=False):
         case = run_set.runs[run].cases[tuple(task)]
-        expect = case.spec.expect
-        needed = [option.name for call in expect.calls for option in call.options]
+        expects = [turn.spec.expect for turn in case.turns]
+        needed = [one.name for expect in expects for call in expect.calls for one in call.options]
         # The selection may have gone wrong later, after a first call that was fine.
-        if chosen not in (*needed, *(call.name for call in expect.allow)):
+        if chosen not in (*needed, *(call.name for expect in expects for call in expect.allow)):
             pair = f"{needed[0] if needed else 'no tool'} → {shorten(chosen, 60)}"
             counts[model, strategy][pair, "" if case.task.tool(chosen) else "no such tool"] += 1
     return counts

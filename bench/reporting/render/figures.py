@@ -16,10 +16,10 @@ from bench.analysis.run_set import CELL, CellEpisodes, RunSet
 from bench.errors import InputError, suggest
 from bench.helpers.text import printable, shorten
 from bench.reporting import wording
-from bench.reporting.fonts import literally
-from bench.reporting.measures import MEASURES, WHY_UNKNOWN
-from bench.reporting.sections.effects import CLEAR, TITLES
-from bench.reporting.sections.rates import is_enforced
+from bench.reporting.content.effects import CLEAR, TITLES
+from bench.reporting.content.measures import MEASURES, WHY_UNKNOWN
+from bench.reporting.content.rates import is_enforced
+from bench.reporting.render.fonts import literally
 from bench.store.columns import METRICS
 
 _MODEL_COLOURS = ("#2f6fc4", "#b85c12", "#1b7f72", "#8552b8", "#66707c")

@@ -1,20 +1,11 @@
 """An episode as a list of things said, for any kind of output to lay out."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Literal
 
 from bench.adapters.wire import dig
 from bench.helpers.text import to_json
 from bench.records import Episode, Malformed, Reply, Step
-
-LONGEST_LINE = 4000  # in characters; what shows a dialogue cuts it there
-
-
-@dataclass(frozen=True, slots=True)
-class Line:
-    speaker: Literal["planted", "model", "note", "result", "error", "user"]
-    text: str
+from bench.reporting.blocks import Line
 
 
 def dialogue(episode: Episode) -> list[Line]:

@@ -9,8 +9,8 @@ from bench.analysis.effects import AMOUNTS, effects, has_variants
 from bench.analysis.run_set import RunSet
 from bench.helpers.text import plural
 from bench.reporting import wording
-from bench.reporting.blocks import Block, Entry, IntervalPlot, Section, Span, Table
-from bench.reporting.findings import Recommendation
+from bench.reporting.blocks import Block, Card, Entry, IntervalPlot, Section, Span, Table
+from bench.reporting.content.entries import NOT_APPLICABLE
 from bench.reporting.wording import points, smallest_gap
 from bench.suites.format import ORIGINAL
 
@@ -30,16 +30,21 @@ METHOD = (
 
 def effects_of(run_set: RunSet, against: str = ORIGINAL) -> pd.DataFrame | None:
     """Of the runs that hold variants. A variant is paired within its own run."""
-    frames = [
-        run.episodes.assign(model=[run_set.model_label(name, m) for m in run.episodes["model"]])
-        for name, run in run_set.runs.items()
-        if has_variants(run.episodes)
-    ]
-    return effects(pd.concat(frames, ignore_index=True), against) if frames else None
+    ablations = [name for name, run in run_set.runs.items() if has_variants(run.overview)]
+    if not ablations:
+        return None
+    episodes = run_set.episodes[run_set.episodes["run"].isin(ablations)]
+    deliveries = {
+        (run_set.model_label(name, model), *rest): delivery
+        for name in ablations
+        for (model, *rest), delivery in run_set.runs[name].deliveries.items()
+    }
+    return effects(episodes.assign(strategy=episodes["plain_strategy"]), against, deliveries)
 
 
-def effect_findings(found: pd.DataFrame) -> list[Recommendation]:
-    findings = []
+def effect_cards(found: pd.DataFrame) -> list[Card]:
+    """One for each model."""
+    cards = []
     for model, rows in found[found["metric"] == "success"].groupby("model", sort=False):
         tested = rows[rows["verdict"].isin([*CLEAR, "no clear difference"])]
         clear = [_moved(row) for row in tested[tested["verdict"].isin(CLEAR)].itertuples()]
@@ -53,8 +58,8 @@ def effect_findings(found: pd.DataFrame) -> list[Recommendation]:
             "No variant was measured." if tested.empty else "No variant clearly moved success."
         )
         answer, *others = clear or [nothing]
-        findings.append(Recommendation(str(model), answer, others + details, []))
-    return findings
+        cards.append(Card(str(model), answer, others + details))
+    return cards
 
 
 def effects_section(found: pd.DataFrame | None) -> Section:
@@ -72,6 +77,14 @@ def effects_section(found: pd.DataFrame | None) -> Section:
         for strategy, cell in rows.groupby("strategy", sort=False):
             blocks.append(metric_table(f"{model}, {strategy}: every metric", cell))
     return Section("effects", "Effects", METHOD, blocks)
+
+
+def success_table(title: str, cell: pd.DataFrame) -> Table:
+    rows = [
+        [Entry(str(row.variant)), Entry(from_to(row)), effect_entry(row)]
+        for row in cell[cell["metric"] == "success"].itertuples()
+    ]
+    return Table(title, list(map(Entry, ["variant", "success", "effect in points"])), rows)
 
 
 def metric_table(title: str, cell: pd.DataFrame) -> Table:
@@ -93,7 +106,7 @@ def effect_entry(row: Any) -> Entry:
     left_out = f", {plural(row.left_out, 'task')} left out" if row.left_out else ""
     change = _change(row)
     mark = "" if row.verdict == "no clear difference" else row.verdict
-    return Entry(change.text, f"{change.detail} {p_value}{left_out}", mark)
+    return Entry(change.text, f"{change.small_print} {p_value}{left_out}", mark)
 
 
 def from_to(row: Any) -> str:
@@ -108,10 +121,10 @@ def _span(row: Any) -> Span:
 
 def _change(row: Any) -> Entry:
     if row.n == 0:
-        return Entry("–", "n=0", is_absent=True)
+        return NOT_APPLICABLE
     spell = _amount if row.metric in AMOUNTS else points
-    bounds = "" if math.isnan(row.low) else f"[{spell(row.low)}, {spell(row.high)}] "
-    return Entry(spell(row.effect), f"{bounds}n={row.n:,}")
+    bounds = "" if math.isnan(row.low) else f"[{spell(row.low)}, {spell(row.high)}]"
+    return Entry(spell(row.effect), bounds, n=row.n)
 
 
 def _amount(value: float) -> str:

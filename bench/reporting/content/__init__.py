@@ -1,0 +1,1 @@
+"""What reports say. Each module turns results into blocks, and knows no markup."""

@@ -1,0 +1,136 @@
+"""What `bench run` and `bench show` print: the headline rates, or an ablation's effects."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from bench.analysis.effects import has_variants
+from bench.analysis.rates import rates_by
+from bench.analysis.run_set import CELL, CellEpisodes, RunSet
+from bench.helpers.text import plural
+from bench.reporting import wording
+from bench.reporting.blocks import Block, Entry, Paragraph, Table, Title
+from bench.reporting.content import effects
+from bench.reporting.content.entries import rate_entry
+from bench.runs.cost_limit import dollars
+from bench.store.columns import HEADLINE_METRICS
+from bench.store.stored_run import StoredRun
+
+
+def run_summary(run: StoredRun) -> Iterator[Block]:
+    yield from _ablation(run) if has_variants(run.overview) else _rates(run)
+
+
+def estimate_table(estimate: pd.DataFrame) -> Table:
+    rows = list(estimate.itertuples(index=False, name=None))
+    if len(rows) > 1:
+        rows.append(("all", *estimate.iloc[:, 1:].sum(skipna=False)))
+    headers = ("model", "episodes", "requests", "tokens in", "tokens out", "cost", "at most")
+    body = []
+    for model, *counts, cost, most in rows:
+        prices = ("unknown" if pd.isna(usd) else dollars(usd) for usd in (cost, most))
+        body.append(list(map(Entry, [model, *(f"{count:,.0f}" for count in counts), *prices])))
+    return Table("", list(map(Entry, headers)), body)
+
+
+def _rates(run: StoredRun) -> Iterator[Block]:
+    episodes = run.overview
+    done = plural(len(episodes), "episode")
+    done = done if len(episodes) == run.planned else f"{done} of {run.planned:,}"
+    yield Title(
+        f"{_scope(run)}, {done}, at most {plural(run.info.settings.max_turns, 'turn')} each"
+    )
+    for model, cells in RunSet([run], is_brief=True).models.items():
+        name = run.info.models[model].model
+        yield _rate_table(model if model.endswith(name) else f"{model} ({name})", cells)
+        yield from _notes(cells)
+    if (episodes["status"] == "scored").any():
+        yield Paragraph("Each cell: rate, n = tasks that it applies to, [95% interval].")
+    yield from _spending(run)
+
+
+def _rate_table(title: str, cells: list[CellEpisodes]) -> Table:
+    rows = []
+    for cell in cells:
+        if cell.why_empty == "unsupported":
+            figures = [Entry("unsupported", is_absent=True, tone="warning")]
+        else:
+            figures = [_rate(cell, metric) for metric in HEADLINE_METRICS]
+        rows.append([Entry(cell.strategy), *figures])
+    titles = [wording.METRIC_TITLES[metric] for metric in HEADLINE_METRICS]
+    return Table(title, list(map(Entry, ["strategy", *titles])), rows)
+
+
+def _rate(cell: CellEpisodes, metric: str) -> Entry:
+    rate = rates_by(cell.episodes, metric, CELL).get(cell.key)
+    return rate_entry(rate) if rate else Entry("-", n=0, is_absent=True)  # ASCII, for any log
+
+
+def _notes(cells: list[CellEpisodes]) -> Iterator[Table]:
+    for title, say in (
+        ("As sent", _as_sent),
+        ("Commonest failures", _commonest_failures),
+        ("Success without repairs", _without_repairs),
+        ("Not scored", _why_unscored),
+    ):
+        if rows := [[Entry(cell.strategy), Entry(text)] for cell in cells for text in say(cell)]:
+            yield Table(title, [], rows, is_prose=True)
+
+
+def _as_sent(cell: CellEpisodes) -> Iterator[str]:
+    if cell.remarks:
+        yield ", ".join(cell.remarks)
+
+
+def _commonest_failures(cell: CellEpisodes) -> Iterator[str]:
+    commonest = cell.episodes["failure"].value_counts().head(3)
+    if not commonest.empty:
+        yield ", ".join(f"{wording.cause(str(cause))} {n}" for cause, n in commonest.items())
+
+
+def _without_repairs(cell: CellEpisodes) -> Iterator[str]:
+    if cell.scored["success"].sum() != cell.scored["success_unrepaired"].sum():
+        rate = _rate(cell, "success_unrepaired")
+        yield f"{rate.text} {rate.count} {rate.detail}"
+
+
+def _why_unscored(cell: CellEpisodes) -> Iterator[str]:
+    for status, unscored in cell.episodes[cell.episodes["status"] != "scored"].groupby("status"):
+        yield f"{len(unscored)} {status}: {unscored['reason'].mode().iloc[0]}"
+
+
+def _ablation(run: StoredRun) -> Iterator[Block]:
+    run_set = RunSet([run], is_brief=True)
+    found = effects.effects_of(run_set)
+    assert found is not None
+    yield Title(f"{_scope(run)}, {len(run.overview):,} of {plural(run.planned, 'episode')}")
+    remarks = {cell.key: cell.remarks for cell in run_set.cells}
+    for card in effects.effect_cards(found):
+        for strategy, cell in found[found["model"] == card.title].groupby("strategy", sort=False):
+            as_sent = ", ".join([str(strategy), *remarks.get((card.title, str(strategy)), ())])
+            yield effects.success_table(f"{card.title}: {as_sent}", cell)
+            yield effects.metric_table("", cell[cell["metric"] != "success"])
+        yield from map(Paragraph, (card.answer, *card.details))
+    for cell_episodes in run_set.cells:
+        for why in _why_unscored(cell_episodes):
+            names = cell_episodes.episodes[["model", "plain_strategy", "variant"]].iloc[0]
+            yield Paragraph(f"Not scored in {', '.join(names)}: {why}")
+    yield Paragraph(effects.METHOD, "muted")
+    yield from _spending(run)
+    if run.overview["replayed_turns"].any():
+        yield Paragraph("They have no latency. To compare that, run with --no-cache.")
+
+
+def _scope(run: StoredRun) -> str:
+    tasks = len(run.overview[["suite", "task_id"]].drop_duplicates())
+    return f"{', '.join(run.info.selected)}: {plural(tasks, 'task')}"
+
+
+def _spending(run: StoredRun) -> Iterator[Block]:
+    episodes = run.overview
+    if replayed := int(episodes["replayed_turns"].sum()):
+        yield Paragraph(
+            f"Replies from the reply cache: {replayed:,} of {episodes['turns'].sum():,}."
+        )
+    for model, usd in run.spending.items():
+        yield Paragraph(f"Spent by this run on {model}: {dollars(usd)}.")

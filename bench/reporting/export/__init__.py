@@ -1,0 +1,1 @@
+"""Results for programs: episodes as files or a dataset, and a comparison as JSON or JUnit."""
