@@ -64,6 +64,10 @@ class SetupError(FatalError):
     exit_code = 2
 
 
+class StreamOnlyError(SetupError):
+    """The endpoint answers only streamed requests."""
+
+
 class LastingError(EndpointError):
     """This episode would end the same way again, as when its prompt is too long for the model."""
 
@@ -78,6 +82,10 @@ class ParameterError(EndpointError):
     def __init__(self, message: str, parameter: str) -> None:
         super().__init__(message)
         self.parameter = parameter
+
+
+class NoRouteError(EndpointError):
+    """A gateway has no provider for the request's parameters, and does not say which one."""
 
 
 def suggest(name: str, choices: Iterable[str]) -> str:

@@ -78,6 +78,7 @@ class Request:
     seed: int | None = None
     repeat: int = 0
     parallel_tool_calls: bool | None = None
+    stream: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -101,6 +102,11 @@ class Reply:
     raw: Any = None
     enforced: bool = False  # the server was seen to hold replies to the format that was asked for
     dropped: tuple[str, ...] = ()  # parameters that the request had to go without
+    cache_write_tokens: int | None = None
+    # Of a streamed reply, in seconds from the request. A call in text is whole when the text is.
+    first_token_s: float | None = None
+    first_call_s: float | None = None
+    oddities: tuple[str, ...] = ()  # how the server's stream departed from its format
 
     def noting(self, *remarks: str) -> "Reply":
         return replace(self, convention=tuple(dict.fromkeys([*self.convention, *remarks])))

@@ -1,16 +1,19 @@
 """The adapter interface, and the endpoint that an adapter is built for."""
 
+import base64
 import os
 import re
 from dataclasses import dataclass, field
 from typing import Any, Protocol
-from urllib.parse import parse_qsl, urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 from bench.records import Json, Reply, Request
 from bench.redaction import REDACTED, redact
 
 _CREDENTIAL = re.compile(r"(?:^|_)(?:key|token|secret|password|credentials|headers)(?:_id)?$")
 _KEY_VARIABLE = re.compile(r"_(?:API_KEY|ACCESS_KEY|ACCESS_KEY_ID|TOKEN|SECRET)(?:_BEDROCK)?$")
+_CREDENTIAL_HEADER = re.compile(r"auth|key|token|secret|password|cookie|sig|^code$", re.IGNORECASE)
+_VARIABLE = re.compile(r"\$\{(\w+)\}")
 
 
 class Adapter(Protocol):
@@ -39,11 +42,16 @@ class Price:
     input: float
     output: float
     cached: float | None = None
+    cache_write: float | None = None
 
-    def of(self, input_tokens: int, output_tokens: int, cached_tokens: int = 0) -> float:
+    def of(
+        self, input_tokens: int, output_tokens: int, cached_tokens: int = 0, written_tokens: int = 0
+    ) -> float:
+        """`input_tokens` includes those read from the prompt cache and those written to it."""
         cached = cached_tokens * (self.input if self.cached is None else self.cached)
-        fresh = (input_tokens - cached_tokens) * self.input
-        return (fresh + cached + output_tokens * self.output) / 1e6
+        written = written_tokens * (self.input if self.cache_write is None else self.cache_write)
+        fresh = (input_tokens - cached_tokens - written_tokens) * self.input
+        return (fresh + cached + written + output_tokens * self.output) / 1e6
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,6 +70,10 @@ class Endpoint:
     finds_own_key: bool = False  # the adapter may read the provider's usual key variable
     requests_per_minute: float | None = None
     traits: Traits = field(default_factory=Traits)
+    stream: bool = False  # every request to it is streamed
+    # A value may hold ${VARIABLE}, which `filled_in` reads from the environment.
+    headers: dict[str, str] = field(default_factory=dict)
+    query: dict[str, str] = field(default_factory=dict)
 
     @property
     def server(self) -> str:
@@ -87,10 +99,24 @@ class Endpoint:
         public: Json = _without_credentials(self.parameters, [])
         return public
 
+    @property
+    def variables(self) -> list[str]:
+        """The environment variables that its headers and query name."""
+        return _VARIABLE.findall(" ".join([*self.headers.values(), *self.query.values()]))
+
     def redact(self, text: str) -> str:
         """Servers echo keys in their errors."""
         url = urlsplit(self.base_url or "")
-        secrets = [self.api_key, url.password, url.query]
+        secrets = [self.api_key, url.query]
+        if url.username or url.password:
+            user, password = unquote(url.username or ""), unquote(url.password or "")
+            basic = base64.b64encode(f"{user}:{password}".encode()).decode()
+            secrets += [password or user, basic]
+        if self.headers or self.query:
+            secrets += map(os.environ.get, self.variables)
+            given = filled_in(self.headers | self.query).items()
+            # The secret comes after a word such as "Bearer".
+            secrets += [v.rpartition(" ")[2] for n, v in given if _CREDENTIAL_HEADER.search(n)]
         secrets += [value for name, value in parse_qsl(url.query) if _CREDENTIAL.search(name)]
         _without_credentials(self.parameters, secrets)
         if self.adapter == "litellm":  # it reads variables of its own choosing
@@ -98,6 +124,18 @@ class Endpoint:
                 os.environ[name].strip() for name in filter(_KEY_VARIABLE.search, os.environ)
             ]
         return redact(text, secrets)
+
+
+def filled_in(templates: dict[str, str]) -> dict[str, str]:
+    return {
+        name: _VARIABLE.sub(lambda found: os.environ.get(found[1], "").strip(), template)
+        for name, template in templates.items()
+    }
+
+
+def public_values(templates: dict[str, str]) -> dict[str, str]:
+    """Headers or a query without any value that may be a credential."""
+    return {n: REDACTED if _CREDENTIAL_HEADER.search(n) else v for n, v in templates.items()}
 
 
 def _without_credentials(value: Any, removed: list[str | None]) -> Any:

@@ -1,12 +1,13 @@
 """Turn `--model SPEC` into an endpoint, through a profile or an adapter's own name."""
 
 import os
+import re
 from pathlib import Path
 from urllib.parse import urlsplit
 
-from pydantic import Field
+from pydantic import Field, field_validator
 
-from bench.adapters.base import Endpoint, Price
+from bench.adapters.base import Endpoint, Price, filled_in
 from bench.adapters.registry import BUILT_IN, ENTRY_POINTS, traits_of
 from bench.errors import InputError, suggest
 from bench.helpers import yamlfile
@@ -17,11 +18,14 @@ EMBEDDED = "local"
 
 OPENAI_SDK = ("openai", "responses")
 
+_HEADER_NAME = re.compile(r"[A-Za-z0-9_.-]+")
+
 
 class PriceSpec(yamlfile.FileModel):
     input: float = Field(ge=0)
     output: float = Field(ge=0)
     cached: float | None = Field(default=None, ge=0)
+    cache_write: float | None = Field(default=None, ge=0)
 
 
 class Profile(yamlfile.FileModel):
@@ -32,12 +36,30 @@ class Profile(yamlfile.FileModel):
     api_key_env: str | None = None
     description: str = ""
     parameters: Json = {}
+    headers: dict[str, str | int] = {}
+    query: dict[str, str | int] = {}
+    stream: bool = False
     max_tokens: int = Field(default=4096, ge=1)
     concurrency: int = Field(default=8, ge=1)
     requests_per_minute: float | None = Field(default=None, gt=0)
     timeout_s: float = Field(default=300, gt=0)
     prices: dict[str, PriceSpec] = {}
     version: int = Field(default=1, ge=1, le=1)
+
+    @field_validator("headers")
+    @classmethod
+    def _can_be_sent(cls, headers: dict[str, str | int]) -> dict[str, str | int]:
+        for name, value in headers.items():
+            if not (_HEADER_NAME.fullmatch(name) and _is_header_text(str(value))):
+                raise ValueError(f'has "{name}", whose name or value no HTTP header can have')
+        return headers
+
+    @field_validator("parameters")
+    @classmethod
+    def _leave_streaming_to_us(cls, parameters: Json) -> Json:
+        if parameters.get("stream"):
+            raise ValueError("cannot turn streaming on. Write `stream: true` beside `adapter`")
+        return parameters
 
 
 def available_profiles() -> dict[str, Path]:
@@ -66,6 +88,11 @@ def resolve(spec: str, base_url: str | None = None) -> Endpoint:
     if url is None and profile.adapter in OPENAI_SDK:
         # The SDK would fall back on OpenAI's URL, and take this profile's key there.
         raise InputError(f"{spec} has no URL. Give its profile a base_url, or pass --base-url.")
+    if profile.query and profile.adapter == "litellm":
+        raise InputError(
+            f"{spec}: litellm takes no `query`. Give its own argument, such as `api_version`, "
+            "under `parameters`."
+        )
     is_own_url = url is None or url.rstrip("/") == (profile.base_url or "").rstrip("/")
     price = profile.prices.get(model) if is_own_url else None
     may_have_key = is_own_url or name in OPENAI_SDK or _key_may_go(profile.base_url, url)
@@ -84,6 +111,10 @@ def resolve(spec: str, base_url: str | None = None) -> Endpoint:
         finds_own_key=profile.base_url is None and profile.api_key_env is None,
         requests_per_minute=profile.requests_per_minute,
         traits=traits,
+        stream=profile.stream,
+        # These may hold credentials, so they go only where the key may go.
+        headers={name: str(value) for name, value in profile.headers.items() if may_have_key},
+        query={name: str(value) for name, value in profile.query.items() if may_have_key},
     )
 
 
@@ -93,8 +124,20 @@ def require_key(endpoint: Endpoint) -> None:
             f"{endpoint.label} needs a key. Set {endpoint.api_key_env}, "
             "or name your own server with --base-url."
         )
-    if (key := endpoint.api_key) and not (key.isascii() and key.isprintable()):
+    if (key := endpoint.api_key) and not _is_header_text(key):
         raise InputError(f"{endpoint.api_key_env} holds a character that no key has. Set it again.")
+    for name in endpoint.variables:
+        if not os.environ.get(name, "").strip():
+            raise InputError(f"the profile of {endpoint.label} names ${{{name}}}. Set {name}.")
+    for name, value in filled_in(endpoint.headers).items():
+        if not _is_header_text(value):
+            raise InputError(
+                f"{endpoint.label}: the header {name} holds a character that no header has."
+            )
+
+
+def _is_header_text(text: str) -> bool:
+    return text.isascii() and text.isprintable()
 
 
 def _find(spec: str) -> tuple[str, Profile, str | None]:

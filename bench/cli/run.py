@@ -43,6 +43,9 @@ def run(
     max_tokens: Annotated[Count, Option(help="Tokens in a reply. Default: the profile's.")] = None,
     temperature: Annotated[float | None, Option(help="Default: 0, where it can be set.")] = None,
     seed: Annotated[Count, Option(help="Sampling seed; each repeat adds its number.")] = None,
+    stream: Annotated[
+        bool | None, Option("--stream/--no-stream", help="Stream each reply, as most apps do.")
+    ] = None,
     out: Annotated[Path | None, Option(help="The run's folder. The same one resumes.")] = None,
     cache: Annotated[bool | None, Option("--cache/--no-cache", help="Reuse replies.")] = None,
     cache_dir: Annotated[Path | None, Option(help="Where the reply cache is.")] = None,

@@ -4,9 +4,10 @@ import datetime
 import importlib.metadata
 import platform
 from dataclasses import asdict
+from typing import Any
 
 from bench import scoring
-from bench.adapters.base import Endpoint
+from bench.adapters.base import Endpoint, public_values
 from bench.runs.plan import Plan
 from bench.store import codec
 from bench.store.manifest import (
@@ -48,13 +49,23 @@ def describe(plan: Plan) -> Manifest:
 
 
 def _model(endpoint: Endpoint) -> ModelSettings:
+    price = asdict(endpoint.price) if endpoint.price else {}
+    if price.get("cache_write", 0) is None:
+        del price["cache_write"]
+    # Written only when used, so that the facts of other runs stay as they were.
+    optional: dict[str, Any] = {
+        "stream": endpoint.stream,
+        "headers": public_values(endpoint.headers),
+        "query": public_values(endpoint.query),
+    }
     return ModelSettings(
         adapter=endpoint.adapter,
         model=endpoint.model,
         base_url=endpoint.public_url,
         parameters=endpoint.public_parameters,
         max_tokens=endpoint.max_tokens,
-        price=asdict(endpoint.price) if endpoint.price else None,
+        price=price or None,
+        **{name: value for name, value in optional.items() if value},
     )
 
 

@@ -41,6 +41,7 @@ class Options(yamlfile.FileModel):
     max_tokens: int | None = Field(None, ge=1)
     temperature: float = Field(0.0, ge=0, le=2)
     seed: int | None = None
+    stream: bool | None = None  # None: as each model's profile says
     out: Folder | None = None
     cache: bool = True
     cache_dir: Folder | None = None

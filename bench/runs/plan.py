@@ -154,7 +154,8 @@ def _endpoint(spec: str, options: Options, first_look: bool) -> Endpoint:
     # A first look keeps two prompts warm: the text conventions' and the native one.
     concurrency = options.concurrency or (2 if first_look else endpoint.concurrency)
     max_tokens = options.max_tokens or endpoint.max_tokens
-    return replace(endpoint, concurrency=concurrency, max_tokens=max_tokens)
+    stream = endpoint.stream if options.stream is None else options.stream
+    return replace(endpoint, concurrency=concurrency, max_tokens=max_tokens, stream=stream)
 
 
 def _tagged(cases: list[Case], tags: Sequence[str]) -> list[Case]:

@@ -50,6 +50,7 @@ def row_of(job: Job, episode: Episode, scores: Scores | None) -> Json:
         # A replayed reply is neither fresh latency nor new spending.
         "latency_s": _total(None if reply.replayed else reply.latency_s for reply in replies),
         "cost_usd": _total(None if reply.replayed else reply.cost_usd for reply in replies),
+        **_stream_columns(episode),
         "replayed_turns": sum(reply.replayed for reply in replies),
         "convention": ", ".join([job.strategy, *delivery.remarks]),
         "delivery": to_json(codec.dump(delivery)),
@@ -78,6 +79,18 @@ def _score_columns(episode: Episode, scores: Scores) -> Json:
         "hallucination_kind": scores.hallucination_kind,
         "error_kind": next((error.kind for error in scores.recoveries), None),
         "tool_chosen": scores.tool_chosen,
+    }
+
+
+def _stream_columns(episode: Episode) -> Json:
+    """Times are those of the first reply and of the first reply with a call, unless replayed."""
+    replies = [step.reply for step in episode.steps if step.reply]
+    calling = next((step.reply for step in episode.steps if step.reply and step.calls), None)
+    oddities = dict.fromkeys(oddity for reply in replies for oddity in reply.oddities)
+    return {
+        "first_token_s": replies[0].first_token_s if replies and not replies[0].replayed else None,
+        "first_call_s": calling.first_call_s if calling and not calling.replayed else None,
+        "stream_oddities": ", ".join(oddities) or None,
     }
 
 

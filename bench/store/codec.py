@@ -40,7 +40,7 @@ def load_reply(data: Json) -> Reply:
     if "convention" in data:
         delivery = delivery_from_words(data["convention"])
         data = {"enforced": delivery.enforced, "dropped": delivery.dropped, **data}
-    return Reply(**_with_tuples(data, "tool_calls", "convention", "dropped"))
+    return Reply(**_with_tuples(data, "tool_calls", "convention", "dropped", "oddities"))
 
 
 def load_delivery(data: Json) -> Delivery:

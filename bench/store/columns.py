@@ -45,6 +45,9 @@ COLUMNS = {
     "tool_chosen": "str",
     "expectation": "str",
     "error_is_lasting": "boolean",
+    "first_token_s": "Float64",
+    "first_call_s": "Float64",
+    "stream_oddities": "str",
 }
 
 

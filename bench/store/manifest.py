@@ -37,6 +37,9 @@ class ModelSettings(_Record):
     parameters: Json
     max_tokens: int | None
     price: Json | None
+    stream: bool = False
+    headers: dict[str, str] = {}
+    query: dict[str, str] = {}
 
 
 class _SuiteOutline(BaseModel):
