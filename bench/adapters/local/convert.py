@@ -1,4 +1,4 @@
-"""Turn a SmolLM2 checkpoint (safetensors) into a Q4_0 GGUF file, without torch.
+"""Turn a SmolLM2 or SmolLM3 checkpoint (safetensors) into a Q4_0 GGUF file, without torch.
 
 Run as a child process, so that the memory it takes is returned before the server starts.
 """
@@ -19,10 +19,13 @@ from safetensors import safe_open
 _WEIGHTS = gguf.GGMLQuantizationType.Q4_0
 _EMBEDDINGS = gguf.GGMLQuantizationType.Q8_0
 
+# By `model_type`. Only "llama-bpe" takes a word that is in the vocabulary whole, as SmolLM3 does.
+_PRE_TOKENIZERS = {"llama": "smollm", "smollm3": "llama-bpe"}
+
 
 def convert(checkpoint: Path, target: Path) -> None:
     config = _read(checkpoint / "config.json")
-    writer = gguf.GGUFWriter(target, "llama")
+    writer = gguf.GGUFWriter(target, config["model_type"])
     _describe_network(writer, config)
     _describe_tokenizer(writer, checkpoint, config)
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
@@ -70,21 +73,25 @@ def _describe_network(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
 
 def _describe_tokenizer(writer: gguf.GGUFWriter, checkpoint: Path, config: dict[str, Any]) -> None:
     tokenizer = _read(checkpoint / "tokenizer.json")
-    vocabulary = tokenizer["model"]["vocab"]
+    added = {token["content"]: token for token in tokenizer["added_tokens"]}
+    vocabulary = tokenizer["model"]["vocab"] | {text: token["id"] for text, token in added.items()}
     tokens = sorted(vocabulary, key=vocabulary.get)
-    special = {token["content"] for token in tokenizer["added_tokens"] if token["special"]}
+    kinds = {
+        text: gguf.TokenType.CONTROL if token["special"] else gguf.TokenType.USER_DEFINED
+        for text, token in added.items()
+    }
     merges = tokenizer["model"]["merges"]
     writer.add_tokenizer_model("gpt2")
-    writer.add_tokenizer_pre("smollm")
+    writer.add_tokenizer_pre(_PRE_TOKENIZERS[config["model_type"]])
     writer.add_token_list(tokens)
-    writer.add_token_types(
-        [gguf.TokenType.CONTROL if token in special else gguf.TokenType.NORMAL for token in tokens]
-    )
+    writer.add_token_types([kinds.get(token, gguf.TokenType.NORMAL) for token in tokens])
     writer.add_token_merges([pair if isinstance(pair, str) else " ".join(pair) for pair in merges])
     writer.add_bos_token_id(config["bos_token_id"])
     writer.add_eos_token_id(config["eos_token_id"])
     writer.add_add_bos_token(False)
-    writer.add_chat_template(_read(checkpoint / "tokenizer_config.json")["chat_template"])
+    # SmolLM3's template is a file of its own. bench renders it, and the server never sees it.
+    if template := _read(checkpoint / "tokenizer_config.json").get("chat_template"):
+        writer.add_chat_template(template)
 
 
 def _interleave_rotary_halves(weights: NDArray[np.float32], heads: int) -> NDArray[np.float32]:

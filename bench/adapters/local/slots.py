@@ -7,11 +7,11 @@ again takes half a minute on two cores.
 import asyncio
 import contextlib
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from bench.adapters.base import Endpoint
-from bench.adapters.chat import ChatAdapter
+from bench.adapters.base import Adapter, Endpoint, close
 from bench.adapters.sdk import Client
 from bench.errors import EndpointError
 from bench.helpers.text import digest
@@ -23,7 +23,7 @@ _SAVED_PROMPTS = 4  # each takes as much disk as its tokens take memory: 0.2 GB 
 @dataclass(eq=False, slots=True)
 class _Slot:
     number: int
-    chat: ChatAdapter
+    chat: Adapter
     prompt: str = ""
     messages: list[Json] = field(default_factory=list)
 
@@ -33,9 +33,11 @@ class _Slot:
 
 
 class Slots:
-    def __init__(self, server: Endpoint, count: int, folder: Path) -> None:
+    def __init__(
+        self, server: Endpoint, count: int, folder: Path, connect: Callable[[Endpoint], Adapter]
+    ) -> None:
         self._all = [
-            _Slot(n, ChatAdapter(replace(server, parameters=server.parameters | {"id_slot": n})))
+            _Slot(n, connect(replace(server, parameters=server.parameters | {"id_slot": n})))
             for n in range(count)
         ]
         self._free = list(self._all)
@@ -64,7 +66,7 @@ class Slots:
     async def aclose(self) -> None:
         await self._client.aclose()
         for slot in self._all:
-            await slot.chat.aclose()
+            await close(slot.chat)
 
     async def _load(self, prompt: str, slot: _Slot, request: Request) -> None:
         action, file = f"{self._url}/{slot.number}?action=", {"filename": prompt}

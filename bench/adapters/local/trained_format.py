@@ -49,12 +49,12 @@ def tools_into_prompt(request: Request) -> Request:
 
 def calls_from_content(reply: Reply) -> Reply:
     """A block that is not a well-formed list of calls stays in the content, as on a server."""
-    reply = replace(reply, convention=(CONVENTION,))
+    reply = reply.noting(CONVENTION)
     before, opened, rest = reply.content.partition("<tool_call>")
     block, _, after = rest.partition("</tool_call>")
     listed = decode_body(block)
     listed = [listed] if isinstance(listed, dict) else listed
-    if not opened or not isinstance(listed, list) or not all(map(_is_call, listed)):
+    if not opened or not isinstance(listed, list) or not all(map(is_call, listed)):
         return reply
     calls = tuple(
         {"function": {"name": call["name"], "arguments": call.get("arguments")}} for call in listed
@@ -62,7 +62,7 @@ def calls_from_content(reply: Reply) -> Reply:
     return replace(reply, content=before.strip() if calls else before + after, tool_calls=calls)
 
 
-def _is_call(value: object) -> bool:
+def is_call(value: object) -> bool:
     return isinstance(value, dict) and isinstance(value.get("name"), str)
 
 
