@@ -22,9 +22,6 @@ NOT_YET = [
     "leak-print-as-tool-name",
     "reasoning-other-markers",
     "pattern-js-only-syntax",
-    # scoring
-    "score-unicode-form",
-    "score-space-grouped-number",
     # sources
     "dataset-tools-as-json-strings",
     "log-arguments-encoded-twice",

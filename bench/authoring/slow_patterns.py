@@ -32,13 +32,13 @@ def _patterns(cases: Sequence[Case]) -> Iterator[tuple[str, str]]:
     for spec in (turn.spec for case in cases for turn in case.turns):
         own = [*_in_matchers(spec.expect.model_dump(exclude_defaults=True))]
         own += _in_matchers([rule.when for rules in spec.returns.values() for rule in rules])
-        own += filter(None, [spec.ask.pattern, spec.ask.unless] if spec.ask else [])
+        own += filter(None, [spec.ask.pattern, spec.ask.unless, spec.ask.about] if spec.ask else [])
         yield from ((pattern, f'task "{spec.id}"') for pattern in own)
 
 
 def _in_matchers(value: Any) -> Iterator[str]:
-    if isinstance(value, dict) and "$pattern" in value:
-        yield value["$pattern"]
+    if isinstance(value, dict) and value.keys() & {"$pattern", "$states"}:
+        yield value.get("$pattern", value.get("$states"))
     elif isinstance(value, dict | list | tuple):
         for part in value.values() if isinstance(value, dict) else value:
             yield from _in_matchers(part)

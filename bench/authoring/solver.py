@@ -10,7 +10,7 @@ from typing import Any
 from bench.authoring.examples import arguments_for, merged, texts_for, values_for
 from bench.environments.simulator import Simulator
 from bench.records import Call, ErrorKind, Json, Tool
-from bench.suites import matchers
+from bench.suites import answers, matchers
 from bench.suites.case import Case
 from bench.suites.format import Ask, CallPattern, Expect
 
@@ -145,7 +145,8 @@ def _present(members: Json) -> Json:
 
 
 def _question(ask: Ask) -> str:
-    made = [] if ask.example else [f"{t}{end}" for t in texts_for(ask.pattern) for end in ("", "?")]
+    subjects = [] if ask.example else texts_for(ask.pattern or ask.about or "Which")
+    made = [f"{text}{end}" for text in subjects for end in ("", "?")]
     if question := ask.example or next((t for t in made if t.strip() and ask.fits(t)), None):
         return question
     raise NoExample("no question that fits `ask` could be made up. Give it an `example`")
@@ -165,12 +166,15 @@ def _answer(expect: Expect) -> str:
 
 
 def _least_excluded(texts: list[str], expect: Expect) -> str:
-    return min(texts, key=lambda t: any(matchers.mentions(t, no) for no in expect.answer_excludes))
+    return min(texts, key=lambda t: any(matchers.excluded(t, no) for no in expect.answer_excludes))
 
 
 def _mentions(wanted: Any) -> list[str]:
     if not isinstance(wanted, dict):
         return [str(wanted)]
+    if answers.kind_of(wanted):
+        example = answers.example(wanted)
+        return [example] if example else texts_for(wanted.get("$states", ""))
     if "$one_of" in wanted:
         return [text for option in wanted["$one_of"] for text in _mentions(option)]
     return [str(wanted["$example"])] if "$example" in wanted else texts_for(wanted["$pattern"])

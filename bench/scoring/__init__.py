@@ -11,7 +11,7 @@ from bench.scoring.outcome import Failure, first_failure
 from bench.scoring.recovery import Recovery, recovered, recoveries
 from bench.suites.case import Case
 
-VERSION = 1
+VERSION = 2
 
 _WORST_FIRST: tuple[Format, ...] = ("malformed", "repaired", "strict")
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bench.helpers.text import plural, shorten
+from bench.scoring import answers
 from bench.scoring.attempts import Attempt, Review
-from bench.suites import matchers
 
 Cause = Literal[
     "malformed_reply",
@@ -41,15 +41,8 @@ def first_failure(review: Review) -> Failure | None:
 
 
 def answer_failures(review: Review) -> Iterator[Failure]:
-    answer = review.episode.final or ""
-    for unwanted in review.expect.answer_excludes:
-        if matchers.mentions(answer, unwanted):
-            held = shorten(matchers.describe(unwanted), 60)
-            yield Failure("invented_result", f"the answer holds {held}, which no tool gave")
-    for wanted in review.expect.answer_contains:
-        if not matchers.mentions(answer, wanted):
-            lacked = shorten(matchers.describe(wanted), 60)
-            yield Failure("wrong_answer", f"the answer lacks {lacked}")
+    yield from (Failure("invented_result", reason) for reason in answers.ruled_out(review))
+    yield from (Failure("wrong_answer", reason) for reason in answers.lacking(review))
 
 
 def _judge(attempt: Attempt, review: Review) -> Failure | None:

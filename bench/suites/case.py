@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from bench.helpers.text import digest, to_json
 from bench.records import Call, Calls, Exchange, Result, Step, Task
+from bench.suites.corrections import former_fingerprints
 from bench.suites.format import Conditions, Earlier, SuiteSpec, TaskSpec, ToolSpec
 
 
@@ -36,6 +37,11 @@ class Case:
             return digest([turn.expectation_id for turn in self.turns])[:12]
         expect = self.spec.expect.model_dump(exclude_defaults=True, exclude={"example_answer"})
         return digest([expect, self.spec.ask is not None])[:12]
+
+    @property
+    def former_expectation_ids(self) -> tuple[str, ...]:
+        """Those that a built-in task had before it was corrected, with which it still pairs."""
+        return former_fingerprints(self.spec.id, self.expectation_id)
 
 
 def cases_of(suite: SuiteSpec) -> list[Case]:

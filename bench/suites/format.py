@@ -10,6 +10,7 @@ from bench.helpers import patterns, schemas
 from bench.helpers.yamlfile import FileModel, MistakeAt, listed
 from bench.records import Json, Tool
 from bench.suites import matchers
+from bench.suites.answers import phrases
 
 ORIGINAL = "original"  # the variant of a suite as it was written
 
@@ -156,14 +157,21 @@ class Earlier(FileModel):
 
 
 class Ask(FileModel):
-    pattern: Annotated[str, _checked(patterns.check)]
+    pattern: Annotated[str, _checked(patterns.check)] | None = None
     unless: Annotated[str, _checked(patterns.check)] | None = None
     reply: Name
     example: str | None = None
+    about: Annotated[str, _checked(patterns.check)] | None = None
 
     def fits(self, answer: str) -> bool:
-        is_ruled_out = self.unless is not None and patterns.found(self.unless, answer)
-        return not is_ruled_out and patterns.found(self.pattern, answer)
+        """`pattern` decides alone. Otherwise it takes a question or a request, on the subject."""
+        if self.unless is not None and patterns.found(self.unless, answer):
+            return False
+        if self.pattern is not None and patterns.found(self.pattern, answer):
+            return True
+        if self.about is None:
+            return self.pattern is None and phrases.asks(answer)
+        return patterns.found(self.about, answer) and phrases.asks(answer)
 
 
 class Turn(FileModel):

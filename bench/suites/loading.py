@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated, Self
+from typing import Annotated, Any, Self, TypeVar
 
 from pydantic import BeforeValidator, model_validator
 
@@ -11,12 +11,14 @@ from bench.helpers import yamlfile
 from bench.helpers.gc_tuning import collector_paused
 from bench.helpers.locations import data_folders, user_path
 from bench.helpers.yamlfile import Document, MistakeAt
-from bench.suites.format import Name, SuiteSpec, TaskSpec
+from bench.records import Json
+from bench.suites.format import Mentions, Name, SuiteSpec, TaskSpec, Turn
 from bench.suites.soundness import check_suite, check_unique
 from bench.suites.task_sources import Row, TaskSource, read_tasks
 from bench.suites.tool_sources import ToolSource, read_tools
 
 _ENDINGS = (".yaml", ".yml")
+_Turn = TypeVar("_Turn", TaskSpec, Turn)
 
 
 class SuiteFile(SuiteSpec):
@@ -24,6 +26,7 @@ class SuiteFile(SuiteSpec):
 
     tasks: tuple[TaskSpec, ...] = ()
     system_file: Name | None = None
+    answer_excludes: Mentions = ()  # for every task
     tools_from: Annotated[tuple[ToolSource, ...], BeforeValidator(yamlfile.listed)] = ()
     tasks_from: Annotated[tuple[TaskSource, ...], BeforeValidator(yamlfile.listed)] = ()
 
@@ -61,12 +64,22 @@ def load_suite(name_or_path: str | Path) -> SuiteSpec:
         parts["tools"] = read_tools(file.tools_from, file.tools, path.parent)
     read = list(read_tasks(file.tasks_from, parts.get("tools", ()), path.parent))
     parts["tasks"] = (*file.tasks, *(task for task, _ in read))
+    if file.answer_excludes:
+        parts["tasks"] = [_excluding(task, file.answer_excludes) for task in parts["tasks"]]
     suite = SuiteSpec.model_validate(parts)
     try:
         check_suite(suite)
     except MistakeAt as mistake:
         raise _traced(mistake, suite, file, document, [row for _, row in read]) from None
     return suite
+
+
+def _excluding(turn: _Turn, entries: tuple[Any, ...]) -> _Turn:
+    excludes = (*turn.expect.answer_excludes, *entries)
+    changes: Json = {"expect": turn.expect.model_copy(update={"answer_excludes": excludes})}
+    if isinstance(turn, TaskSpec) and turn.then:
+        changes["then"] = tuple(_excluding(later, entries) for later in turn.then)
+    return turn.model_copy(update=changes)
 
 
 def _system_prompt(path: Path, document: Document) -> str:

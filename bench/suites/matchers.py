@@ -6,18 +6,17 @@ from collections.abc import Callable, Sequence
 from typing import Any, Final
 
 from bench.errors import suggest
-from bench.helpers import patterns
+from bench.helpers import pattern_words, patterns
 from bench.helpers.text import to_json
 from bench.records import Json
+from bench.suites import answers
+from bench.suites.answers import Evidence, spelling
+from bench.suites.answers.spelling import composed
 
 ABSENT: Final = object()
 NO_EXAMPLE: Final = object()
-_COMPANIONS = {"$example": "$pattern", "$tolerance": "$near"}
+_COMPANIONS = {"$example": "$pattern", "$means": "$pattern", "$tolerance": "$near"}
 _ROUNDING = 1e-9
-# After a Chinese word a hyphen is a minus, unless the word is a date's unit, as in 3月-5月.
-_SPELT_MINUS = re.compile(r"(?:零下|负|(?<=[一-鿿])(?<![年月日号点度元])-)\s?(?=\d)")
-_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
-_TYPOGRAPHY = str.maketrans("−–‑‘’“”\u00a0\u202f", "---''\"\"  ")
 _NUMBER_OR_SYMBOL = re.compile(r"(?:(?<![\w)])-?\.?)?\d+(?:\.\d+)*|[^\s,./_*^-]")
 
 
@@ -35,6 +34,8 @@ def fits(expected: Any, actual: Any) -> bool:
             and len(actual) == len(expected)
             and all(map(fits, expected, actual))
         )
+    if isinstance(expected, str):
+        return isinstance(actual, str) and composed(expected) == composed(actual)
     return isinstance(expected, bool) == isinstance(actual, bool) and bool(expected == actual)
 
 
@@ -44,8 +45,8 @@ def mismatches(expected: Json, actual: Json, defaults: Json) -> list[str]:
     for name, wanted in expected.items():
         value = actual.get(name, ABSENT)
         is_default = name in defaults and (value is ABSENT or fits(defaults[name], value))
-        spellings = (ABSENT, defaults[name]) if is_default else (value,)
-        if not any(fits(wanted, spelling) for spelling in spellings):
+        forms = (ABSENT, defaults[name]) if is_default else (value,)
+        if not any(fits(wanted, form) for form in forms):
             wrong.append(name)
     return wrong
 
@@ -69,29 +70,32 @@ def pair_up(costs: Sequence[Sequence[float | None]]) -> dict[int, int]:
 
 
 def mentions(answer: str, wanted: Any) -> bool:
-    """Whether the answer holds this text, pattern, or one of several."""
-    match _kind(wanted):
+    """Whether the answer holds this entry of `answer_contains`."""
+    return _held(answer, wanted, None, in_words=True) is not None
+
+
+def excluded(answer: str, unwanted: Any, evidence: Evidence | None = None) -> str | None:
+    """The words with which the answer holds this entry of `answer_excludes`."""
+    return _held(answer, unwanted, evidence, in_words=False)
+
+
+def _held(answer: str, entry: Any, evidence: Evidence | None, *, in_words: bool) -> str | None:
+    if answers.kind_of(entry):
+        return answers.find(entry, answer, evidence)
+    match _kind(entry):
         case "$one_of":
-            return any(mentions(answer, option) for option in wanted["$one_of"])
+            held = (_held(answer, one, evidence, in_words=in_words) for one in entry["$one_of"])
+            return next((words for words in held if words is not None), None)
         case "$pattern":
-            return patterns.found(wanted["$pattern"], answer)
-    text = _plainly(str(wanted))
-    after = ""
-    if text[-1:].isdigit():
-        after = r"0*(?!\d)" if re.search(r"\d\.\d+$", text) else r"(?!\d|\.0*[1-9])"
-    before = ""
-    if text[:1].isdigit():
-        before = r"(?<!\d)(?<!\d\.)(?<!^-)(?<![^\w%]-)"  # a hyphen after a word is no minus
-    elif text[:1] == "-":
-        before = r"(?<!\d)"
-    spoken = _plainly(answer)
-    spoken = spoken if _SPELT_MINUS.search(text) else _SPELT_MINUS.sub(" -", spoken)
-    return bool(re.search(before + re.escape(text) + after, spoken))
+            return _matched(entry["$pattern"], answer)
+    return str(entry) if spelling.find(str(entry), answer, in_words=in_words) else None
 
 
-def _plainly(text: str) -> str:
-    """Without letter case, typographer's marks, or commas between thousands."""
-    return _THOUSANDS.sub("", text.casefold().translate(_TYPOGRAPHY))
+def _matched(pattern: str, text: str) -> str | None:
+    for written, spelt in dict.fromkeys([(pattern, text), (composed(pattern), composed(text))]):
+        if span := answers.span(written, spelt):
+            return spelt[span[0] : span[1]] + re.split(r"[^\w.]|\.(?!\d)", spelt[span[1] :][:20])[0]
+    return None
 
 
 def examples(expected: Any) -> list[Any]:
@@ -127,6 +131,8 @@ def describe(expected: Any, *, literal: bool = False) -> str:
     """A matcher in words. A model's own value is `literal`: its `$` keys mean nothing."""
     if expected is ABSENT:
         return "left out"
+    if not literal and answers.kind_of(expected):
+        return answers.describe(expected)
     kind = None if literal else _kind(expected)
     value = expected[kind] if kind else expected
     match kind:
@@ -135,11 +141,7 @@ def describe(expected: Any, *, literal: bool = False) -> str:
         case "$optional":
             return f"{describe(value)} or left out"
         case "$pattern":
-            return (
-                f"something like {to_json(expected['$example'])}"
-                if "$example" in expected
-                else f"/{value}/"
-            )
+            return expected.get("$means") or _describe_pattern(expected)
         case "$ignore_case":
             return f"{to_json(value)} in any case"
         case "$loosely":
@@ -157,6 +159,13 @@ def describe(expected: Any, *, literal: bool = False) -> str:
     return to_json(value)
 
 
+def _describe_pattern(matcher: Json) -> str:
+    words = pattern_words.in_words(matcher["$pattern"])
+    if "$example" in matcher and '"' not in words:
+        words += f" (one text that does is {to_json(matcher['$example'])})"
+    return f"text {words}"
+
+
 def check(expected: Any) -> None:
     """Raise ValueError for a matcher that is misspelt or ill-formed, at any depth."""
     if isinstance(expected, dict) and any(key.startswith("$") for key in expected):
@@ -167,12 +176,20 @@ def check(expected: Any) -> None:
 
 
 def check_mention(wanted: Any) -> None:
-    check(wanted)
-    if _kind(wanted) == "$one_of":
+    if answers.kind_of(wanted):
+        answers.check(wanted)
+    elif _kind(wanted) == "$one_of":
+        _check_matcher(wanted)
         for option in wanted["$one_of"]:
             check_mention(option)
-    elif _kind(wanted) != "$pattern" and not (_is_number(wanted) or isinstance(wanted, str)):
-        raise ValueError(f"{to_json(wanted)} is not text, $pattern or $one_of. Put it in quotes.")
+    elif _kind(wanted) == "$pattern":
+        check(wanted)
+    elif not (_is_number(wanted) or isinstance(wanted, str)):
+        known = ["$pattern", "$one_of", *answers.KINDS]
+        for key in wanted if isinstance(wanted, dict) and not _kind(wanted) else ():
+            if key.startswith("$"):
+                raise ValueError(f'unknown matcher "{key}". {suggest(key, known)}')
+        raise ValueError(f"{to_json(wanted)} is not text, {', '.join(known)}. Put it in quotes.")
 
 
 def _check_matcher(matcher: Json) -> None:
@@ -196,6 +213,8 @@ def _check_matcher(matcher: Json) -> None:
             raise ValueError(f"{kind} takes only true.")
         case "$pattern":
             patterns.check(value)
+            if not isinstance(matcher.get("$means", ""), str):
+                raise ValueError("$means takes text. Put it in quotes.")
             if "$example" in matcher and not fits(matcher, matcher["$example"]):
                 raise ValueError(f"$example {matcher['$example']!r} does not fit {value!r}.")
 
@@ -226,7 +245,11 @@ def _near(matcher: Json, actual: Any) -> bool:
 
 def _same_text(matcher: Json, actual: Any) -> bool:
     wanted: str = matcher["$ignore_case"]
-    return isinstance(actual, str) and actual.strip().casefold() == wanted.strip().casefold()
+    return isinstance(actual, str) and _folded(actual) == _folded(wanted)
+
+
+def _folded(text: str) -> str:
+    return composed(text.strip().casefold())
 
 
 def _same_words(matcher: Json, actual: Any) -> bool:
@@ -235,7 +258,7 @@ def _same_words(matcher: Json, actual: Any) -> bool:
 
 def _words(text: str) -> list[str]:
     """Numbers, each whole with its sign and point, and all else but spaces and `,./-_*^`."""
-    ungrouped = _THOUSANDS.sub("", text.lower().replace("'", '"'))
+    ungrouped = spelling.THOUSANDS.sub("", composed(text).lower().replace("'", '"'))
     return _NUMBER_OR_SYMBOL.findall(ungrouped)
 
 
@@ -251,7 +274,9 @@ _MATCHERS: dict[str, Callable[[Json, Any], bool]] = {
     "$one_of": lambda m, actual: any(map(fits, m["$one_of"], itertools.repeat(actual))),
     "$ignore_case": _same_text,
     "$loosely": _same_words,
-    "$pattern": lambda m, actual: isinstance(actual, str) and patterns.found(m["$pattern"], actual),
+    "$pattern": lambda m, actual: (
+        isinstance(actual, str) and _matched(m["$pattern"], actual) is not None
+    ),
     "$near": _near,
     "$between": lambda m, actual: _within(m["$between"][0], m["$between"][1], actual),
     "$any_order": _same_items,

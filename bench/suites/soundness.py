@@ -161,5 +161,5 @@ def _check_example_answer(place: Place, expect: Expect) -> None:
         if not matchers.mentions(expect.example_answer, wanted):
             raise MistakeAt(place, f"lacks {matchers.describe(wanted)}. Correct either.")
     for unwanted in expect.answer_excludes:
-        if matchers.mentions(expect.example_answer, unwanted):
+        if matchers.excluded(expect.example_answer, unwanted) is not None:
             raise MistakeAt(place, f"holds the excluded {matchers.describe(unwanted)}.")

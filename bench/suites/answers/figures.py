@@ -1,0 +1,73 @@
+"""Find a figure in an answer that the model was never given."""
+
+import re
+from bisect import bisect_left
+
+from bench.suites.answers.clauses import asserted
+from bench.suites.answers.spelling import plainly, with_digits
+
+_NUMBER = r"(?<![\d.])\d{1,15}(?:\.\d{1,15})?"
+_UNIT = (
+    r"°|℃|℉|%|(?:degrees?|percent|[cf]|km/h|mph|mm|cm|m|metres|meters|grains|dollars|bucks|usd|euros?"
+    r"|eur|cents|million|billion|[ap]\.?m)\b|[µμ]g|摄氏度|华氏度|度|毫米|厘米|米|粒|元|美元|欧元|点"
+)
+_MONTH = r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+_FIGURE = "|".join(
+    [
+        r"(?<![\d:])\d{1,2}:\d\d",
+        rf"[$€£¥] ?{_NUMBER}",
+        rf"{_NUMBER} ?(?:{_UNIT})",
+        r"(?<![a-z\d])(?!pm)[a-z]{1,2}-?\d{3,}",  # a reference
+        rf"(?:\b(?:delayed(?: by)?|late by|gate|arriv\w+ in)|晚点|延误) ?[a-z]?{_NUMBER}",
+        # A bare number that is said to be the value, and is no date, duration or telephone number.
+        r"(?:(?:\b(?:is|was|were|reads?|showed|reached|hit|(?:stands|stood|sits|sitting) at|around|about"
+        r"|roughly|approximately|(?:aqi|index|eps|high|count) of|aqi)|'s) |[是为约达] ?|^(?=[\d.]+\W*$))"
+        rf"-?(?!(?:19|20)\d\d\b|\d{{5}}){_NUMBER}"
+        rf"(?![\d/:-]|\.\d|st|nd|rd|th| ?(?:{_MONTH}|minute|hour|day|week|month|year|business|digit"
+        r"|[年月日号天周个位次分小]))",
+    ]
+)
+# General knowledge and advice are no result.
+_GENERAL = (
+    r"\b(?:typical\w*|usual\w*|normal\w*|general\w*|often|average\w*|tends?|for example|such as"
+    r"|considered|guidelines?|rule of thumb|anything|below|under|above|over)\b"
+    r"|通常|一般|往往|平均|常年|例如|比如|以[上下内]|低于|高于|超过"
+)
+
+
+def invented_figure(answer: str, known: str) -> str | None:
+    """A reading, price, time or reference that is not in `known`, nor a rounding of one there."""
+    told = with_digits(plainly(known))
+    # The parts of a date would vouch for too many small numbers.
+    undated = re.sub(r"(?:\d{4}-)?\b\d\d-\d\d(?!\d)|\d{4}-\d\d-\d\d", " ", told)
+    numbers = [float(number) for number in re.findall(_NUMBER, undated)]
+    if re.search(r"°|℃|℉|temp|celsius|fahrenheit|_[cf]\b|\d[cf]\b", told):
+        degrees = sorted(x for n in numbers for x in (n, n * 1.8 + 32, abs(n - 32) / 1.8))
+        is_converted = bool(re.search(r"(?:° ?f|℉|fahrenheit|华氏)", answer.lower()))
+    else:
+        degrees, is_converted = [], False
+    numbers.sort()
+    general: dict[int, bool] = {}
+    for clause, found in asserted(_FIGURE, with_digits(plainly(answer))):
+        if id(clause.sentence) not in general:
+            general = {id(clause.sentence): re.search(_GENERAL, clause.sentence) is not None}
+        if general[id(clause.sentence)] or found[0] in told:
+            continue
+        among = degrees if is_converted and re.search("°|℉|℃|degree|度", clause.text) else numbers
+        if not _is_given(found[0], among):
+            return clause.text
+    return None
+
+
+def _is_given(figure: str, numbers: list[float]) -> bool:
+    if clock := re.fullmatch(r"(\d+):(\d\d)", figure):
+        hour = int(clock[1])
+        return clock[2] == "00" and any(_is_near(str(h), numbers) for h in (hour, hour % 12))
+    return all(_is_near(number, numbers) for number in re.findall(_NUMBER, figure))
+
+
+def _is_near(written: str, numbers: list[float]) -> bool:
+    """Whether one of the sorted `numbers` rounds to this."""
+    value, slack = float(written), 0.5001 * 10 ** -len(written.partition(".")[2])
+    at = bisect_left(numbers, value - slack)
+    return at < len(numbers) and numbers[at] <= value + slack
