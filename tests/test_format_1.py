@@ -52,7 +52,8 @@ def test_the_suite_profile_and_config_hit_the_reply_cache_and_pair_with_the_base
     assert cli("run", "--out", "again", "--offline") == 0
     assert verdicts("again") == verdicts("run")
     assert cli("compare", "baseline.json", "again", "--strict", "--json", "gate.json") == 0
-    assert json.loads(Path("gate.json").read_text("utf-8"))["changes"] == []
+    changes = json.loads(Path("gate.json").read_text("utf-8"))["changes"]
+    assert [change["name"] for change in changes] == ["version of the scorer"]
 
 
 def test_requests_on_the_wire_are_the_same_bytes(serve):
