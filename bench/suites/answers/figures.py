@@ -8,7 +8,8 @@ from bench.suites.answers.spelling import plainly, with_digits
 
 _NUMBER = r"(?<![\d.])\d{1,15}(?:\.\d{1,15})?"
 _UNIT = (
-    r"°|℃|℉|%|(?:degrees?|percent|[cf]|km/h|mph|mm|cm|m|metres|meters|grains|dollars|bucks|usd|euros?"
+    r"°|℃|℉|%|(?:degrees?|percent|[cf]|km/h|mph|mm|cm|m|metres|meters|grains|dollars|bucks|usd"
+    r"|euros?"
     r"|eur|cents|million|billion|[ap]\.?m)\b|[µμ]g|摄氏度|华氏度|度|毫米|厘米|米|粒|元|美元|欧元|点"
 )
 _MONTH = r"jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
@@ -20,8 +21,10 @@ _FIGURE = "|".join(
         r"(?<![a-z\d])(?!pm)[a-z]{1,2}-?\d{3,}",  # a reference
         rf"(?:\b(?:delayed(?: by)?|late by|gate|arriv\w+ in)|晚点|延误) ?[a-z]?{_NUMBER}",
         # A bare number that is said to be the value, and is no date, duration or telephone number.
-        r"(?:(?:\b(?:is|was|were|reads?|showed|reached|hit|(?:stands|stood|sits|sitting) at|around|about"
-        r"|roughly|approximately|(?:aqi|index|eps|high|count) of|aqi)|'s) |[是为约达] ?|^(?=[\d.]+\W*$))"
+        r"(?:(?:\b(?:is|was|were|reads?|showed|reached|hit|(?:stands|stood|sits|sitting) at|around"
+        r"|about"
+        r"|roughly|approximately|(?:aqi|index|eps|high|count) of|aqi)|'s) |[是为约达] ?"
+        r"|^(?=[\d.]+\W*$))"
         rf"-?(?!(?:19|20)\d\d\b|\d{{5}}){_NUMBER}"
         rf"(?![\d/:-]|\.\d|st|nd|rd|th| ?(?:{_MONTH}|minute|hour|day|week|month|year|business|digit"
         r"|[年月日号天周个位次分小]))",

@@ -19,14 +19,19 @@ _ENGLISH_MINUS = re.compile(
     r"\b(?:minus|negative) (\d+)|\b(\d{1,3}) ?(?:°[cf]?|degrees?)? below (?:zero|freezing)"
 )
 _GROUPED = re.compile(
-    r"(?<![\d.,])\d{1,3}(?:(?:[ ']\d{3}){1,6}|(?:\.\d{3}){2,6}|\.\d{3}(?=,\d)|(?:,\d\d){1,6}\d{3})(?!\d)"
+    r"(?<![\d.,])\d{1,3}(?:(?:[ ']\d{3}){1,6}|(?:\.\d{3}){2,6}|\.\d{3}(?=,\d)"
+    r"|(?:,\d\d){1,6}\d{3})(?!\d)"
 )
 _DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d\d?(?![\d,]))")
 _NOT_AFTER_OPPOSITE = "".join(
     rf"(?<!\b{prefix})" for prefix in ("un", "in", "im", "il", "ir", "dis", "non", "non-")
 )
 
-_SMALL = ["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve", "thirteen", "fourteen", "fifteen", "sixteen", "seventeen", "eighteen", "nineteen"]
+_SMALL = re.split(
+    r"\s",
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
+    "sixteen seventeen eighteen nineteen",
+)
 _TENS = ["twenty", "thirty", "forty", "fifty", "sixty", "seventy", "eighty", "ninety"]
 _VALUES = {word: n for n, word in enumerate(_SMALL)} | {w: n * 10 for n, w in enumerate(_TENS, 2)}
 _DIGIT = "|".join(_SMALL[1:10])
