@@ -1,18 +1,45 @@
 """Users' regular expressions, with a time limit so that none can hang a run."""
 
+import functools
+
 import regex
 
 from bench.errors import InputError
 
 TIME_LIMIT_S = 1.0
 _ORDINARY_LENGTH = 2000
+_ONLY_IN_JAVASCRIPT = regex.compile(
+    r"\\u\{(?P<point>\p{AHex}{1,6})\}|\\c(?P<control>[A-Za-z])|\\k<(?P<group>\w+)>"
+    r"|(?P<pair>\\u[dD][89abAB]\p{AHex}{2}\\u[dD][c-fC-F]\p{AHex}{2})|\\."
+    r"|(?P<any>\[\^\](?![^\[]*\]))",
+    regex.DOTALL,
+)
+
+
+@functools.lru_cache(maxsize=4096)
+def in_python(pattern: str) -> str:
+    """JSON Schema's patterns are ECMAScript, which spells a few things in its own way."""
+    return _ONLY_IN_JAVASCRIPT.sub(_respelt, pattern)
+
+
+def _respelt(found: regex.Match[str]) -> str:
+    if found["point"]:
+        return f"\\U{int(found['point'], 16):08x}"
+    if found["pair"]:
+        letter = bytes.fromhex(found["pair"].replace("\\u", "")).decode("utf-16-be")
+        return f"\\U{ord(letter):08x}"
+    if found["control"]:
+        return f"\\x{ord(found['control']) % 32:02x}"
+    if found["group"]:
+        return f"(?P={found['group']})"
+    return r"[\s\S]" if found["any"] else found[0]
 
 
 def check(pattern: object) -> None:
     if not isinstance(pattern, str):
         raise ValueError(f"a pattern must be text, not {pattern!r}. Put it in quotes.")
     try:
-        regex.compile(pattern)
+        regex.compile(in_python(pattern))
     except regex.error as error:
         raise ValueError(f"the pattern {pattern!r} is not valid: {error}.") from None
 
@@ -20,7 +47,7 @@ def check(pattern: object) -> None:
 def found(pattern: str, text: str, *, ignore_case: bool = True) -> bool:
     flags = regex.IGNORECASE if ignore_case else 0
     try:
-        return regex.search(pattern, text, flags, timeout=TIME_LIMIT_S) is not None
+        return regex.search(in_python(pattern), text, flags, timeout=TIME_LIMIT_S) is not None
     except TimeoutError:
         if len(text) > _ORDINARY_LENGTH:
             return False  # a runaway reply must not end the run
