@@ -5,6 +5,7 @@ Serve one with `serve(Scripted("weather"))`, or `serve(Scripted(path, faulty.wro
 """
 
 import json
+import re
 
 from bench.authoring.solver import perfect
 from bench.suites.case import cases_of
@@ -22,13 +23,14 @@ def convention_of(body):
         return "json" if kind == "json_object" else "structured"
     system = body["messages"][0]["content"]
     marks = {"Action Input:": "react", '"slots"': "intent", '"tool_calls"': "prompt"}
+    marks = {"The sandbox runs": "code-run"} | marks
     return next((name for mark, name in marks.items() if mark in system), "code")
 
 
 def write(move, convention):
     """A move as an assistant message, spelt from the documented wire conventions."""
     is_answer = isinstance(move, str)
-    if convention in ("native", "native-strict", "code") and is_answer:
+    if convention in ("native", "native-strict", "code", "code-run") and is_answer:
         return {"content": move}
     if convention in ("native", "native-strict"):
         calls = [
@@ -39,6 +41,8 @@ def write(move, convention):
     if convention == "code":
         lines = [f"{n}({', '.join(f'{k}={v!r}' for k, v in a.items())})" for n, a in move]
         return {"content": "\n".join(lines)}
+    if convention == "code-run":
+        return {"content": f"```python\n{program(move)}\n```"}
     if convention == "react" and is_answer:
         return {"content": f"Thought: Done.\nFinal Answer: {move}"}
     if convention == "react":
@@ -53,6 +57,16 @@ def write(move, convention):
     calls = [] if is_answer else [{"name": n, "arguments": a} for n, a in move]
     answer = move if is_answer else None
     return {"content": json.dumps({"thought": "Next.", "tool_calls": calls, "answer": answer})}
+
+
+def program(calls):
+    """Makes every call whatever becomes of the others, as a reply with several calls does."""
+    lines = []
+    for name, arguments in calls:
+        function = re.sub(r"\W", "_", name)
+        lines += ["try:", f"    print(json.dumps({function}(**{arguments!r}), ensure_ascii=False))"]
+        lines += ["except Exception as error:", "    print(error)"]
+    return "\n".join(["import json", *lines])
 
 
 class Scripted:
