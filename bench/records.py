@@ -235,11 +235,23 @@ class Exchange:
 
 
 @dataclass(frozen=True, slots=True)
+class Judgement:
+    """What the judge said of an episode's answers."""
+
+    grounded: bool | None  # None: it gave no verdict
+    reason: str
+    question: str = ""  # a digest of what it was asked. Empty if asking again may help
+    replies: tuple[Reply, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Episode:
     steps: tuple[Step, ...]
     ending: Ending
     error: str | None = None  # why it is `infra_error` or `unsupported`
     is_lasting: bool = False  # running it again would meet the same `error`
+    user_replies: tuple[Reply, ...] = ()  # of the model that played the user
+    judgement: Judgement | None = None
 
     @property
     def turns(self) -> tuple[Step, ...]:

@@ -38,6 +38,18 @@ def run(
     repeats: Annotated[Count, Option(help="Episodes for each task. Default: 1.")] = None,
     limit: Annotated[Count, Option(help="Take this many tasks, balanced over tags.")] = None,
     tag: Annotated[Names, Option(help="Only tasks with this tag. Repeatable.")] = None,
+    task: Annotated[
+        Names, Option(metavar="ID", help="Only this task, or a pattern: 'refund-*'. Repeatable.")
+    ] = None,
+    failed: Annotated[
+        Path | None, Option(metavar="RUN", help="Only the tasks that failed in this run.")
+    ] = None,
+    user_model: Annotated[
+        str | None, Option(metavar="MODEL", help="The model that plays a simulated user.")
+    ] = None,
+    judge: Annotated[
+        str | None, Option(metavar="MODEL", help="A model that checks answers against results.")
+    ] = None,
     concurrency: Annotated[Count, Option(help="Requests at once, for each model.")] = None,
     max_turns: Annotated[Count, Option(help="Replies in an episode. Default: 8.")] = None,
     max_tokens: Annotated[Count, Option(help="Tokens in a reply. Default: the profile's.")] = None,
@@ -122,7 +134,7 @@ def _exit_code(stored: "StoredRun", stopped: "dict[str, FatalError]", resume: st
     statuses = set(stored.overview["status"])
     if stopped and statuses == {"infra_error"}:
         return min(error.exit_code for error in stopped.values())
-    if not stored.is_complete:
+    if stopped or not stored.is_complete:
         tell(f"The run is incomplete. {resume}")
         return 3
     if "scored" not in statuses:

@@ -8,6 +8,8 @@ from typing import Any
 
 from bench import scoring
 from bench.adapters.base import Endpoint, public_values
+from bench.environments import simulated_user
+from bench.runs import selection
 from bench.runs.plan import Plan
 from bench.store import codec
 from bench.store.manifest import (
@@ -29,7 +31,7 @@ def describe(plan: Plan) -> Manifest:
     selected: dict[str, list[str]] = {}
     for suite, id in dict.fromkeys((case.suite, case.spec.id) for case in plan.cases):
         selected.setdefault(suite, []).append(id)
-    return Manifest(
+    manifest = Manifest(
         format_version=FORMAT_VERSION,
         created=datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
         versions={"python": platform.python_version(), "scorer": scoring.VERSION}
@@ -46,6 +48,14 @@ def describe(plan: Plan) -> Manifest:
         selected=selected,
         suites=list(map(describe_suite, plan.suites)),
     )
+    if chosen := selection.described(options):
+        manifest = manifest.changed(selection=chosen)
+    if user := plan.user_model:
+        prompt = simulated_user.PROMPT
+        manifest = manifest.changed(user_model={user.label: _model(user)}, user_prompt=prompt)
+    if judge := plan.judge:
+        manifest = manifest.changed(judge={judge.label: _model(judge)})
+    return manifest
 
 
 def _model(endpoint: Endpoint) -> ModelSettings:

@@ -50,6 +50,10 @@ class Options(yamlfile.FileModel):
     dry_run: bool = False
     max_cost: float | None = Field(None, gt=0, allow_inf_nan=False)
     scheduler: str | None = None
+    task: Several = ()
+    failed: Folder | None = None
+    user_model: str | None = None
+    judge: str | None = None
     version: int = Field(1, ge=1, le=1)
 
     @property

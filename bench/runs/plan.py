@@ -11,6 +11,7 @@ from bench.adapters.base import Endpoint
 from bench.episode import Budget
 from bench.errors import InputError, suggest
 from bench.helpers.text import digest
+from bench.runs import selection
 from bench.runs.options import Options
 from bench.strategies.base import Strategy
 from bench.strategies.registry import BUILT_IN, DEFAULT_STRATEGIES, load_strategy
@@ -45,6 +46,12 @@ class Plan:
     strategies: dict[str, Strategy]
     first_look: bool
     sources: dict[str, str] = field(default_factory=dict)  # each suite as `--suite` named it
+    user_model: Endpoint | None = None  # only if one of the cases has a simulated user
+    judge: Endpoint | None = None
+
+    @property
+    def every_endpoint(self) -> tuple[Endpoint, ...]:
+        return (*self.endpoints, *filter(None, (self.user_model, self.judge)))
 
     @property
     def size(self) -> int:
@@ -67,16 +74,18 @@ def make_plan(options: Options, derive: Derivation | None = None) -> Plan:
     """`derive` turns each suite, cut down to the chosen tasks, into the variants to run."""
     if options.offline and not options.cache:
         raise InputError("--offline replays the reply cache, so it cannot go with --no-cache.")
-    if options.base_url and not options.model:
+    if options.base_url and not (options.model or options.user_model or options.judge):
         raise InputError("--base-url needs the model's name too: --model openai/NAME.")
+    options = selection.with_suites_of_failed_run(options)
     suites = _suites(options.suite)
     sources = {str(suite.name): given for suite, given in zip(suites, options.suite, strict=True)}
-    cases = _tagged([case for suite in suites for case in cases_of(suite)], options.tag)
+    every_case = [case for suite in suites for case in cases_of(suite)]
+    cases = selection.selected(every_case, _tagged(every_case, options.tag), options)
     strategies = _strategies(options)
     for strategy in strategies.values():
         strategy.render(cases[0].task, ())  # a mistake in a prompt shows before anything is paid
 
-    first_look = not options.model and options.limit is None
+    first_look = not (options.model or options.task or options.failed) and options.limit is None
     if first_look:
         cases = [group[0] for group in _by_kind(cases)]
         if "max_turns" not in options.model_fields_set:
@@ -98,7 +107,34 @@ def make_plan(options: Options, derive: Derivation | None = None) -> Plan:
                     f"the profile of {endpoint.label} fixes `temperature` in its `parameters`, "
                     "so this run cannot set it. Remove it there."
                 )
-    return Plan(options, suites, tuple(cases), endpoints, strategies, first_look, sources)
+    supporting = _user_model(options, cases, first_look), _judge(options)
+    return Plan(
+        options, suites, tuple(cases), endpoints, strategies, first_look, sources, *supporting
+    )
+
+
+def _user_model(options: Options, cases: Sequence[Case], first_look: bool) -> Endpoint | None:
+    needing = list(dict.fromkeys(case.spec.id for case in cases if case.spec.simulated_user))
+    if needing and not options.user_model:
+        others = f" and {len(needing) - 1} more have" if needing[1:] else " has"
+        raise InputError(
+            f'the task "{needing[0]}"{others} a `simulated_user`. Name a model to play the user '
+            "with --user-model, or choose other tasks with --task or --tag."
+        )
+    if not options.user_model:
+        return None
+    if not needing:
+        log.warning("No task of this run has a `simulated_user`, so --user-model is not used.")
+        return None
+    # These options are part of the test, and the user is not.
+    own = options.model_copy(update={"max_tokens": None, "stream": None})
+    return _endpoint(options.user_model, own, first_look)
+
+
+def _judge(options: Options) -> Endpoint | None:
+    """It is asked from this process, even when a cluster plays the episodes."""
+    own = options.model_copy(update={"max_tokens": None, "stream": None, "scheduler": None})
+    return _endpoint(options.judge, own, first_look=False) if options.judge else None
 
 
 def _variants_in_turn(cases: Sequence[Case]) -> list[Case]:

@@ -1,10 +1,12 @@
 """Keep each reply and its cost as it arrives, so that a resumed run pays for nothing twice."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from bench.adapters.base import Endpoint
 from bench.records import Reply
 from bench.runs.cost_limit import CostLimit, OverBudget
+from bench.runs.supporting import label_in_role, role_of
 from bench.store import reply_cache, run_folder
 
 
@@ -27,16 +29,26 @@ class ReplyLog:
 class EpisodeAccount:
     """A reply that this episode got before an interruption is its own, and not a replayed one."""
 
-    def __init__(self, log: ReplyLog, episode: str, endpoint: Endpoint) -> None:
+    def __init__(
+        self,
+        log: ReplyLog,
+        episode: str,
+        endpoint: Endpoint,
+        supporting: Mapping[str, Endpoint | None] | None = None,
+    ) -> None:
+        """`supporting` has the models that work for this episode too, by role."""
         self.refusal: OverBudget | None = None
         self._log = log
         self._episode = episode
         self._model = endpoint.label
         self._own = log.unfinished.pop(episode, {})
-        self._cost_limit = None if endpoint.traits.free else log.cost_limit
+        self._endpoints = {role: one for role, one in (supporting or {}).items() if one}
+        self._endpoints[""] = endpoint
+        is_free = all(one.traits.free for one in self._endpoints.values())
+        self._cost_limit = None if is_free else log.cost_limit
 
     async def recall(self, key: str) -> Reply | None:
-        if (reply := self._find(key)) or self._cost_limit is None:
+        if (reply := self._find(key)) or self._cost_limit is None or self._is_free(key):
             return reply
         try:
             await self._cost_limit.admit(self._episode, self._model)
@@ -47,9 +59,13 @@ class EpisodeAccount:
 
     async def keep(self, key: str, reply: Reply) -> None:
         text = self._own[key] = reply_cache.encode(reply)
-        self._log.writer.add_reply(self._episode, key, text, self._model, reply.cost_usd or 0)
+        role = role_of(key)
+        spender = label_in_role(self._endpoints[role], role) if role else self._model
+        self._log.writer.add_reply(self._episode, key, text, spender, reply.cost_usd or 0)
         if self._log.replies:
             self._log.replies.put(key, text)
+        if self._is_free(key):
+            return
         # A server that turns the model's output away does not say what it cost.
         if self._cost_limit and not (reply.cost_usd is None and (reply.rejected or reply.refusal)):
             self._cost_limit.pay(self._episode, self._model, reply.cost_usd)
@@ -60,6 +76,9 @@ class EpisodeAccount:
         if self._cost_limit:
             self._cost_limit.close(self._episode)
             self._cost_limit.pay(self._episode, self._model, probes_usd)
+
+    def _is_free(self, key: str) -> bool:
+        return self._endpoints[role_of(key)].traits.free
 
     def _find(self, key: str) -> Reply | None:
         replies = self._log.replies

@@ -1,10 +1,10 @@
 """Score an episode, and flatten it into the row that is stored."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from bench.helpers.text import to_json
-from bench.records import Delivery, Episode, Json
+from bench.records import Delivery, Episode, Json, Reply
 from bench.runs.plan import Job
 from bench.scoring import Scores, score
 from bench.scoring.recovery import ORIGINS, recovered
@@ -24,6 +24,8 @@ def judged(job: Job, episode: Episode) -> tuple[Json, Episode, Json]:
     scores = None if episode.error is not None else score(job.case, episode)
     verdicts = scores.verdicts.items() if scores else ()
     reasons = {name: {"value": one.value, "reason": one.reason} for name, one in verdicts}
+    if given := episode.judgement:
+        reasons["grounded"] = {"value": given.grounded, "reason": given.reason}
     return row_of(job, episode, scores), episode, reasons
 
 
@@ -60,7 +62,20 @@ def row_of(job: Job, episode: Episode, scores: Scores | None) -> Json:
         ),
         "expectation": case.expectation_id,
     }
+    row |= _spending("user", episode.user_replies)
+    if given := episode.judgement:
+        row |= {"grounded": given.grounded, "grounded_reason": given.reason}
+        row |= _spending("judge", given.replies)
     return row | _score_columns(episode, scores) if scores else row
+
+
+def _spending(role: str, replies: Sequence[Reply]) -> Json:
+    return {
+        f"{role}_tokens": _total(
+            n for one in replies for n in (one.input_tokens, one.output_tokens)
+        ),
+        f"{role}_cost_usd": _total(None if one.replayed else one.cost_usd for one in replies),
+    }
 
 
 def _score_columns(episode: Episode, scores: Scores) -> Json:

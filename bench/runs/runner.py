@@ -18,9 +18,11 @@ from bench.runs import rescoring
 from bench.runs.backend import Backend, backend_for
 from bench.runs.describe import describe
 from bench.runs.episode_runner import RunsEpisodes
+from bench.runs.judging import Judging, with_stored_judge
 from bench.runs.plan import Job, Plan
 from bench.runs.reply_log import EpisodeAccount, ReplyLog
 from bench.runs.rows import judged, key_of
+from bench.runs.supporting import label_in_role
 from bench.store import database, run_folder
 from bench.store import manifest as manifests
 from bench.store.latest import RUNS, point_latest_at, run_path
@@ -104,6 +106,7 @@ def _begin(plan: Plan, writer: run_folder.RunWriter) -> None:
     if (writer.folder / run_folder.MANIFEST).exists():
         stored = run_folder.read_manifest(writer.folder)
         check_resumable(writer.folder, stored, wanted)
+        wanted = with_stored_judge(run_folder.RunReader(writer.folder), stored, wanted)
         wanted = wanted.changed(created=stored.created)
         if (stored.suites, stored.scorer) != (wanted.suites, wanted.scorer):
             log.info("The expectations have changed, so the stored episodes are scored again.")
@@ -133,6 +136,17 @@ class _Runner:
         async with asyncio.TaskGroup() as models:
             for endpoint in self._plan.endpoints:
                 models.create_task(self._run_model(endpoint))
+        if (judge := self._plan.judge) and (
+            fatal := await Judging(self._plan, judge, self._reply_log).run(self._judged)
+        ):
+            self._stop(label_in_role(judge, "judge"), fatal)
+
+    def _judged(self, done: int, total: int) -> None:
+        self._progress(self._done + done, self._plan.size + total)
+
+    def _stop(self, label: str, fatal: FatalError) -> None:
+        self.stopped[label] = fatal
+        self._on_stop(label, fatal)
 
     async def _run_model(self, endpoint: Endpoint) -> None:
         turn = self._one_local_model if endpoint.traits.embedded else contextlib.nullcontext()
@@ -150,7 +164,9 @@ class _Runner:
             if endpoint.label in self.stopped:
                 return
             if (name := run_folder.name_of(key_of(job))) not in self._finished:
-                await self._play(job, episodes, EpisodeAccount(self._reply_log, name, endpoint))
+                user = {"simulated user": self._plan.user_model}
+                account = EpisodeAccount(self._reply_log, name, endpoint, user)
+                await self._play(job, episodes, account)
                 await asyncio.sleep(0)  # a cached episode never waits, and Ctrl-C needs a turn
 
     async def _play(self, job: Job, episodes: RunsEpisodes, account: EpisodeAccount) -> None:
@@ -165,8 +181,7 @@ class _Runner:
             self._done += 1
             self._progress(self._done, self._plan.size)
         if (fatal := played.fatal or account.refusal) and job.model not in self.stopped:
-            self.stopped[job.model] = fatal
-            self._on_stop(job.model, fatal)
+            self._stop(job.model, fatal)
 
     async def _first_look(self, episodes: RunsEpisodes, endpoint: Endpoint) -> None:
         """Every strategy on one task, then on the next, while another round is likely to fit."""

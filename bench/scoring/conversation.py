@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from bench.records import Calls, Episode, Exchange, Step
+from bench.records import Answer, Calls, Episode, Exchange, Step
 from bench.scoring.attempts import Review
 from bench.suites.case import Case
 from bench.suites.turns import steps_by_turn
@@ -11,6 +11,8 @@ from bench.suites.turns import steps_by_turn
 
 def reviews(case: Case, episode: Episode) -> list[Review]:
     """One for each user turn that the model reached. The turns before one are its history."""
+    if case.spec.simulated_user:
+        return [Review(case, _with_every_answer(episode))]
     if not case.spec.then:
         return [Review(case, episode)]
     *ended, last = steps_by_turn(case, episode.steps)
@@ -23,6 +25,15 @@ def reviews(case: Case, episode: Episode) -> list[Review]:
         found.append(Review(replace(turn, task=replace(turn.task, history=history)), part))
         history += (Exchange(turn.spec.user, _one_call_each(part.steps), part.final or ""),)
     return found
+
+
+def _with_every_answer(episode: Episode) -> Episode:
+    """Nobody knows when a simulated user will ask, so what the model said at any time counts."""
+    if episode.final is None:
+        return episode
+    said = [step.reading for step in episode.steps if isinstance(step.reading, Answer)]
+    whole = replace(said[-1], answer="\n\n".join(one.answer for one in said))
+    return replace(episode, steps=(*episode.steps[:-1], replace(episode.steps[-1], reading=whole)))
 
 
 def _one_call_each(steps: Sequence[Step]) -> tuple[Step, ...]:

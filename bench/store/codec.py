@@ -11,6 +11,7 @@ from bench.records import (
     Delivery,
     Episode,
     Json,
+    Judgement,
     Malformed,
     Reply,
     Result,
@@ -48,11 +49,22 @@ def load_delivery(data: Json) -> Delivery:
 
 
 def dump_episode(episode: Episode) -> Json:
-    return {**dump(episode), "steps": [_dump_step(step) for step in episode.steps]}
+    data = {**dump(episode), "steps": [_dump_step(step) for step in episode.steps]}
+    if episode.user_replies:
+        data["user_replies"] = list(map(dump, episode.user_replies))
+    if given := episode.judgement:
+        data["judgement"] = dump(given) | {"replies": list(map(dump, given.replies))}
+    return data
 
 
 def load_episode(data: Json) -> Episode:
-    return Episode(**{**data, "steps": tuple(map(_load_step, data["steps"]))})
+    loaded: Json = {"steps": tuple(map(_load_step, data["steps"]))}
+    if replies := data.get("user_replies"):
+        loaded["user_replies"] = tuple(map(load_reply, replies))
+    if given := data.get("judgement"):
+        replies = tuple(map(load_reply, given["replies"]))
+        loaded["judgement"] = Judgement(**given | {"replies": replies})
+    return Episode(**data | loaded)
 
 
 def _dump_step(step: Step) -> Json:

@@ -48,6 +48,12 @@ COLUMNS = {
     "first_token_s": "Float64",
     "first_call_s": "Float64",
     "stream_oddities": "str",
+    "grounded": "boolean",
+    "grounded_reason": "str",
+    "judge_tokens": "Int64",
+    "judge_cost_usd": "Float64",
+    "user_tokens": "Int64",
+    "user_cost_usd": "Float64",
 }
 
 

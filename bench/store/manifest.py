@@ -68,6 +68,10 @@ class Manifest(_Record):
     selected: dict[str, list[str]]  # task ids, by suite
     suites: list[Annotated[Json, AfterValidator(_outlined)]]  # once for each variant
     sources: dict[str, str] = {}  # each suite's name, or its file as seen from the run
+    selection: str = ""  # `--task` and `--failed`, as they were given
+    user_model: dict[str, ModelSettings] = {}  # by label, if a task has a simulated user
+    user_prompt: str = ""
+    judge: dict[str, ModelSettings] = {}  # by label. No tested model is affected by it
 
     @property
     def scorer(self) -> int:
@@ -104,10 +108,14 @@ def generation_facts(manifest: Manifest) -> dict[str, str]:
     facts = {
         f"setting {name}": as_text(value) for name, value in manifest.settings.as_json().items()
     }
-    for label, model in manifest.models.items():
+    models = {f"model {label}": model for label, model in manifest.models.items()}
+    for model in manifest.user_model.values():
+        models["simulated user"] = model
+        facts["simulated user: prompt"] = manifest.user_prompt
+    for name, model in models.items():
         for key, value in model.as_json().items():
             if key != "price":
-                facts[f"model {label}: {key}"] = as_text(value)
+                facts[f"{name}: {key}"] = as_text(value)
     facts |= {f"prompt {name}": source for name, source in manifest.prompts.items()}
     for suite in manifest.suites:
         name = name_in_facts(suite["name"], suite.get("variant", ORIGINAL))

@@ -35,7 +35,9 @@ class Case:
         """Changes when the task's right answer does. Two runs pair only on equal ones."""
         if self.spec.then:
             return digest([turn.expectation_id for turn in self.turns])[:12]
-        expect = self.spec.expect.model_dump(exclude_defaults=True, exclude={"example_answer"})
+        expect = self.spec.expect.model_dump(
+            exclude_defaults=True, exclude={"example_answer", "rubric"}
+        )
         return digest([expect, self.spec.ask is not None])[:12]
 
     @property

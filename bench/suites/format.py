@@ -134,6 +134,7 @@ class Expect(FileModel):
     answer_contains: Mentions = ()
     answer_excludes: Mentions = ()
     example_answer: str | None = None
+    rubric: Name | None = None  # for `--judge` alone
 
     def prerequisites(self, index: int) -> list[int]:
         """The earlier calls whose results call number `index` depends on."""
@@ -182,6 +183,14 @@ class Turn(FileModel):
     expect: Expect
 
 
+class UserGoal(FileModel):
+    """What the model that plays the user is told. The tested model is told none of it."""
+
+    goal: Name
+    facts: Any = None  # text, a list or a mapping
+    max_messages: int = Field(15, ge=1, le=200)
+
+
 class TaskSpec(FileModel):
     id: Name
     user: Name
@@ -198,6 +207,7 @@ class TaskSpec(FileModel):
     max_tries: int = Field(3, ge=2)
     expect: Expect
     then: tuple[Turn, ...] = ()
+    simulated_user: UserGoal | None = None
 
 
 class Conditions(FileModel):

@@ -79,9 +79,14 @@ def _place_of_turn(task: Place, number: int) -> Place:
 
 
 def _check_conversation(place: Place, case: Case) -> None:
-    if case.spec.then and case.conditions.first_reply_only:
-        message = "is never said, since the suite has `first_reply_only`. Remove either."
-        raise MistakeAt([*place, "then"], message)
+    for key in ("then", "simulated_user"):
+        if getattr(case.spec, key) and case.conditions.first_reply_only:
+            message = "never gets to speak, since the suite has `first_reply_only`. Remove either."
+            raise MistakeAt([*place, key], message)
+    for key in ("then", "ask"):
+        if getattr(case.spec, key) and case.spec.simulated_user:
+            message = "cannot go with `simulated_user`. Put it in that user's `goal` or `facts`."
+            raise MistakeAt([*place, key], message)
     for number, (turn, following) in enumerate(zip(case.turns, case.spec.then, strict=False)):
         if turn.spec.ask and turn.spec.ask.reply == following.user:
             at = [*_place_of_turn(place, number), "ask", "reply"]

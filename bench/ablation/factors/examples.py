@@ -43,7 +43,9 @@ def examples(suite: Json) -> dict[str, Json]:
 def _worked(case: Case) -> Json | None:
     """The task as an exchange, if it needs nothing that the other tasks lack."""
     spec = case.spec
-    if any((spec.tools, spec.history, spec.state, spec.planted, spec.ask, spec.system, spec.then)):
+    if any((spec.tools, spec.history, spec.state, spec.planted, spec.ask, spec.system)):
+        return None
+    if spec.then or spec.simulated_user:
         return None
     try:
         *replies, answer = perfect(case)

@@ -33,7 +33,7 @@ _LOST = (OSError, concurrent.futures.CancelledError)
 
 @contextlib.asynccontextmanager
 async def cluster_for(plan: Plan, address: str) -> AsyncIterator["Cluster"]:
-    for endpoint in plan.endpoints:
+    for endpoint in filter(None, (*plan.endpoints, plan.user_model)):
         _refuse_secrets(endpoint)
     try:
         client = await distributed.Client(
@@ -93,7 +93,7 @@ class Cluster:
                 raise InputError(f"the Dask {who} {has}. {fix}")
 
         built_in = {name: one for name, one in self._plan.strategies.items() if name in BUILT_IN}
-        pickled = pickle.dumps(replace(self._plan, strategies=built_in))
+        pickled = pickle.dumps(replace(self._plan, strategies=built_in, judge=None))
         others = [name for name in self._plan.strategies if name not in built_in]
         self._asks = await distributed.Queue(self._name, self._client)
         plugin = worker.RunPlugin(pickled, others, 1 / self._workers, self._name)

@@ -48,6 +48,8 @@ class RunPlugin(distributed.WorkerPlugin):
             self._plan = plan = replace(plan, strategies=plan.strategies | own)
             live = await self._stack.enter_async_context(RealTools(plan.cases))
             backend = ThisProcess(plan, live, share)
+            if plan.user_model and not plan.options.offline:
+                require_key(plan.user_model)
             for endpoint in plan.endpoints:
                 if not plan.options.offline:
                     require_key(endpoint)
