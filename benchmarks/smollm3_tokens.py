@@ -46,15 +46,17 @@ def their_prompt(tokenizer, request: Request, thinking: bool) -> str:
             written = json.dumps({"name": name, "arguments": arguments}, ensure_ascii=False)
             parts.append(f"<tool_call>\n{written}\n</tool_call>")
         messages.append({"role": message["role"], "content": "\n".join(parts)})
+    functions = [tool["function"] for tool in request.tools or ()]
     today = datetime.date.fromisoformat(re.search(r"\d{4}-\d\d-\d\d", messages[0]["content"])[0])
-    return tokenizer.apply_chat_template(
+    prompt = tokenizer.apply_chat_template(
         messages,
-        xml_tools=[tool["function"] for tool in request.tools or ()],
+        # `strict` is an option of the API, and no part of the tool.
+        xml_tools=[{k: v for k, v in one.items() if k != "strict"} for one in functions],
         enable_thinking=thinking,
         add_generation_prompt=True,
         tokenize=False,
-        strftime_now=today.strftime,
     )
+    return re.sub("Today Date: .*", f"Today Date: {today:%d %B %Y}", prompt, count=1)
 
 
 async def check(server, model: str) -> int:
