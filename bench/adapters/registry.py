@@ -5,7 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from bench.adapters.base import Adapter, Endpoint, Traits
-from bench.adapters.local import weights
+from bench.adapters.local import process, weights
 from bench.errors import InputError, suggest
 from bench.helpers.locations import extension_names, load_extension
 
@@ -17,6 +17,7 @@ class BuiltInAdapter:
     path: str  # not the class, so that only those who use an SDK wait for its import
     traits: Traits = field(default_factory=Traits)
     check_model: Callable[[str], None] = lambda _: None
+    engine: Callable[[Endpoint], str] | None = None  # names what computes the replies
 
 
 BUILT_IN = {
@@ -27,8 +28,14 @@ BUILT_IN = {
         "bench.adapters.local.adapter:LocalAdapter",
         Traits(free=True, embedded=True, keeps_prefix=True),
         weights.check_name,
+        process.engine_of,
     ),
 }
+
+
+def engine_of(endpoint: Endpoint) -> str | None:
+    built_in = BUILT_IN.get(endpoint.adapter)
+    return built_in.engine(endpoint) if built_in and built_in.engine else None
 
 
 def traits_of(adapter: str) -> Traits:

@@ -9,6 +9,7 @@ import typer
 from bench.cli import (
     ablate,
     browse,
+    build_server,
     catalogue,
     check,
     compare,
@@ -47,6 +48,7 @@ app.command()(check.check)
 importers = typer.Typer(no_args_is_help=True, rich_markup_mode=None)
 importers.command()(importing.bfcl)
 app.add_typer(importers, name="import", help="Turn a public benchmark into suites.")
+app.command()(build_server.build_server)
 app.command("list")(catalogue.list_all)
 
 

@@ -8,6 +8,7 @@ from typing import Any
 
 from bench import scoring
 from bench.adapters.base import Endpoint, public_values
+from bench.adapters.registry import engine_of
 from bench.environments import simulated_user
 from bench.runs import selection
 from bench.runs.plan import Plan
@@ -35,7 +36,8 @@ def describe(plan: Plan) -> Manifest:
         format_version=FORMAT_VERSION,
         created=datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
         versions={"python": platform.python_version(), "scorer": scoring.VERSION}
-        | {name: _version(name) for name in _LIBRARIES},
+        | {name: _version(name) for name in _LIBRARIES}
+        | _engines(plan),
         first_look=plan.first_look,
         settings=RunSettings(
             repeats=options.repeats,
@@ -56,6 +58,12 @@ def describe(plan: Plan) -> Manifest:
     if judge := plan.judge:
         manifest = manifest.changed(judge={judge.label: _model(judge)})
     return manifest
+
+
+def _engines(plan: Plan) -> dict[str, str]:
+    if plan.options.offline or plan.options.scheduler:  # the replies were not computed here
+        return {}
+    return {f"engine of {e.label}": engine for e in plan.endpoints if (engine := engine_of(e))}
 
 
 def _model(endpoint: Endpoint) -> ModelSettings:

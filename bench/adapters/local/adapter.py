@@ -34,6 +34,10 @@ class LocalAdapter:
         self._slots = self._slots or Slots(child, count, folder, connect)
 
     async def complete(self, request: Request) -> Reply:
+        if self._endpoint.stream and weights.is_smollm3_checkpoint(self._endpoint.model):
+            raise UnsupportedError(
+                "bench reads this model's calls from whole replies. Drop --stream."
+            )
         await self.start()
         assert self._slots
         if self._server.has_ended:
