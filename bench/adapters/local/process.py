@@ -108,7 +108,7 @@ def server_program(endpoint: Endpoint) -> str | None:
         return str(built) if (built := built_program("llama-server")) else None
     if named == _WHEEL:
         return None
-    if found := shutil.which(user_path(str(named))):
+    if found := shutil.which(str(user_path(str(named)))):
         return found
     raise SetupError(
         f'the profile\'s `server`, "{named}", is not a program. Name a llama-server binary, '
