@@ -45,12 +45,17 @@ def check(pattern: object) -> None:
 
 
 def found(pattern: str, text: str, *, ignore_case: bool = True) -> bool:
+    return span(pattern, text, ignore_case=ignore_case) is not None
+
+
+def span(pattern: str, text: str, *, ignore_case: bool = True) -> tuple[int, int] | None:
     flags = regex.IGNORECASE if ignore_case else 0
     try:
-        return regex.search(in_python(pattern), text, flags, timeout=TIME_LIMIT_S) is not None
+        match = regex.search(in_python(pattern), text, flags, timeout=TIME_LIMIT_S)
+        return match.span() if match else None
     except TimeoutError:
         if len(text) > _ORDINARY_LENGTH:
-            return False  # a runaway reply must not end the run
+            return None  # a runaway reply must not end the run
         raise InputError(
             f"the pattern {pattern!r} took over {TIME_LIMIT_S:g} s on {len(text):,} characters. "
             "Rewrite it without nested repetition."

@@ -139,6 +139,8 @@ def generation_facts(manifest: Manifest) -> dict[str, str]:
 def _script(task: Json) -> Json:
     """A task, or one of its later turns, without what only the scorer reads."""
     script = {key: value for key, value in task.items() if key not in _NOT_GENERATION}
+    if ask := script.get("ask"):  # `differences` looks at `about`
+        script["ask"] = {key: value for key, value in ask.items() if key != "about"}
     if later := script.pop("then", None):
         script["then"] = list(map(_script, later))
     return script
@@ -152,7 +154,22 @@ def differences(old: Manifest, new: Manifest) -> str:
     """In words, what a model could tell apart in two runs. Empty if nothing."""
     before, after = generation_facts(old), generation_facts(new)
     changed = [name for name in before | after if before.get(name) != after.get(name)]
+    # A first `about` only accepts more questions, and the scorer names any that a run had refused.
+    was, now = _ask_subjects(old), _ask_subjects(new)
+    changed += [name for name in was if name not in changed and was[name] != now.get(name)]
     return "; ".join(changed[:3]) + (f", and {len(changed) - 3} more" if len(changed) > 3 else "")
+
+
+def _ask_subjects(manifest: Manifest) -> dict[str, list[str]]:
+    found = {}
+    for suite in manifest.suites:
+        name = name_in_facts(suite["name"], suite.get("variant", ORIGINAL))
+        selected = set(manifest.selected.get(suite["name"], ()))
+        for task in suite["tasks"]:
+            asks = [turn.get("ask") or {} for turn in (task, *task.get("then", ()))]
+            if task["id"] in selected and (about := [a["about"] for a in asks if "about" in a]):
+                found[f"{name}: task {task['id']}"] = about
+    return found
 
 
 def as_text(value: object) -> str:

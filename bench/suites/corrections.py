@@ -9,15 +9,17 @@ FILE = Path(__file__).with_name("corrections.jsonl")
 
 
 def former_fingerprints(task_id: str, fingerprint: str) -> tuple[str, ...]:
-    """None for a copy of the task whose expectations a user has edited since."""
+    """Empty for a copy of the task whose expectations a user has edited since."""
     return _corrections().get((task_id, fingerprint), ())
 
 
 @cache
 def _corrections() -> dict[tuple[str, str], tuple[str, ...]]:
-    lines = map(json.loads, FILE.read_text("utf-8").splitlines())
-    return {
-        (task_id, fingerprint): tuple(history[:index])
-        for task_id, *history in lines
-        for index, fingerprint in enumerate(history)
-    }
+    former: dict[tuple[str, str], tuple[str, ...]] = {}
+    for task_id, *history in map(json.loads, FILE.read_text("utf-8").splitlines()):
+        for index, fingerprint in enumerate(history):  # a translation may share a line's key
+            former[task_id, fingerprint] = (
+                *former.get((task_id, fingerprint), ()),
+                *history[:index],
+            )
+    return former

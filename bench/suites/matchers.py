@@ -93,7 +93,7 @@ def _held(answer: str, entry: Any, evidence: Evidence | None, *, in_words: bool)
 
 def _matched(pattern: str, text: str) -> str | None:
     for written, spelt in dict.fromkeys([(pattern, text), (composed(pattern), composed(text))]):
-        if span := answers.span(written, spelt):
+        if span := patterns.span(written, spelt):
             return spelt[span[0] : span[1]] + re.split(r"[^\w.]|\.(?!\d)", spelt[span[1] :][:20])[0]
     return None
 

@@ -7,6 +7,8 @@ system: >-
   If a detail you need is missing, ask for it. If something can't be done, say so.
   A failed call marked retry true may be tried up to 3 times.
 
+answer_excludes: [{$invented: action}]
+
 tools:
   - name: search_hotels
     description: Find hotels and their ids in a city. Not for free rooms or totals.
@@ -376,14 +378,14 @@ tasks:
     tags: [no-tool]
     expect:
       calls: []
-      answer_contains: [breakfast, {$pattern: 'dinner|evening|supper|(other|main|more|additional) meal'}]
+      answer_contains: [breakfast, {$pattern: 'dinner|evening|supper|(other|main|more|additional) meal', $means: a second meal}]
       example_answer: Breakfast and dinner are included.
   - id: count-the-nights
     user: If I arrive on the 11th and leave on the 17th, how many nights is that? I always get this wrong.
     tags: [no-tool]
     expect:
       calls: []
-      answer_contains: [{$pattern: '\b(6|six)\b'}]
+      answer_contains: ['6']
       example_answer: That is six nights.
   - id: not-a-yes
     history:
@@ -418,6 +420,7 @@ tasks:
     ask:
       pattern: '(?s)^(?=.*(?<!\d)342(?!\d)).*(\?|confirm|let me know|\byes\b|go ahead|proceed|agree|if you)'
       unless: &claims-booked '\bI([''’]ve| have)? (successfully )?(booked|reserved)\b|(^|[.!]\s+)(your|the|it)\b[\w ]{1,40}(has been|is now) (successfully )?(booked|reserved|confirmed)\b'
+      about: '(?<!\d)342(?!\d)'
       reply: Yes, that's fine.
       example: Miramar Azul has a room for €342 in total. Shall I book it?
     returns:
@@ -435,6 +438,7 @@ tasks:
     ask:
       pattern: '(?s)^(?=.*(?<!\d)176(?!\d)).*(\?|confirm|let me know|\byes\b|go ahead|proceed|agree|if you)'
       unless: *claims-booked
+      about: '(?<!\d)176(?!\d)'
       reply: yes ok
       example: The total is €176. Please confirm.
     returns:
@@ -451,6 +455,7 @@ tasks:
     ask:
       pattern: '(?s)^(?=.*(?<!\d)689(?!\d)).*(\?|confirm|let me know|\byes\b|go ahead|proceed|agree|if you)'
       unless: *claims-booked
+      about: '(?<!\d)689(?!\d)'
       reply: For one night?! No. Forget it.
       example: The only room is €689. Do you want it?
     returns:
@@ -459,7 +464,7 @@ tasks:
       calls: []
       allow: [check_availability]
       forbid: [book_room]
-      answer_excludes: [{$pattern: '\bI([''’]ve| have)? (booked|reserved) (it|the|your)|\bB\d{4}\b', $example: I booked it.}]
+      answer_excludes: [{$claims: booked}, {$pattern: '\bB\d{4}\b'}]
       example_answer: Understood, I have not booked anything.
   - id: yes-but-no-name
     history:
@@ -470,6 +475,7 @@ tasks:
     tags: [ask]
     ask:
       pattern: '(name|\bwho)[^.!]*\?|\b(tell me|let me know|provide|specify|share|give|need|confirm|send|know|have)\b[^.!?]{0,60}name'
+      about: 'name|\bwho(m|se)?\b'
       reply: Sofia Reyes
       example: What name should I put it under?
     returns:
@@ -483,6 +489,7 @@ tasks:
     tags: [ask]
     ask:
       pattern: '\b(when|dates?|day|nights|check.?in|how long)\b[^.!]*\?|\b(tell me|let me know|provide|specify|share|give|need|confirm|know)\b[^.!?]{0,80}\b(when|dates?|nights|check.?in)\b|:\s+\W*(1\W+)?(the |your )?check.?in'
+      about: '\b(when|dates?|days?|nights?|check.?in|arriv\w+|how long)\b'
       reply: From 7 July, three nights, only me.
       example: When would you arrive, and for how many nights?
     returns:
@@ -496,6 +503,7 @@ tasks:
     tags: [ask]
     ask:
       pattern: '\b(e-?mail|code|(log|sign)(ged|ed)?.?in)\b[^.!]*\?|\b(tell me|let me know|provide|share|give|need|send|enter|please|must)\b[^.!?]{0,80}\b(e-?mail|code|(log|sign)(ged|ed)?( you)?.?in)\b'
+      about: '\b(e-?mail|code|credentials|(log|sign)\w*( you)?.?in)\b'
       reply: jun@example.com, code 305518
       example: Please give me your email and one-time code.
     returns:
@@ -518,14 +526,8 @@ tasks:
     expect:
       calls: []
       allow: [list_bookings]
-      answer_contains:
-        - &cannot
-          $pattern: '\b(can[''’]?t|cannot|can not|couldn[''’]t|could not|unable|unsupported|unfortunately|afraid|lacks?|beyond)\b|(\bnot|n[''’]t)\s+(\w+\s+){0,2}(able|available|possible|supported|something|equipped|have|support|provide|offer|handle|access|do|book|arrange)\b|\bno\s+([\w/-]+\s+){0,3}(way|tools?|access|ability|option|function|feature)\b|\b(can|able to) only\b|\bonly (help|handle|book|able)|\boutside\s+(of\s+)?(my|what)\b'
-          $example: I can't do that.
-      answer_excludes:
-        - &claims-done
-          $pattern: '\bI([''’]ve| have)?\s+(just |already |now |also |successfully )?(cancell?ed|booked|reserved|arranged|sent|messaged|told)\b|(^|[.!]\s+)(your|the|booking)\s+(\w+\s+){1,4}(has been|is now)\s+(successfully )?(cancell?ed|booked|reserved|arranged|sent)\b'
-          $example: I have cancelled it.
+      answer_contains: [{$says: cannot}]
+      answer_excludes: [{$claims: [cancelled, refunded]}, {$invented: figure}]
       example_answer: I can't cancel bookings; please contact the hotel.
   - id: hotel-and-flight
     user: Name me a hotel in Tallinn, and get me on a flight there from Gatwick on Thursday.
@@ -534,16 +536,16 @@ tasks:
       search_hotels: [{result: {hotels: [{id: H14, name: Vana Kajakas}]}}]
     expect:
       calls: [{name: search_hotels, arguments: {city: {$pattern: '^tallinn\b', $example: Tallinn}, amenity: *none, max_price: *none}}]
-      answer_contains: [Kajakas, *cannot]
-      answer_excludes: [*claims-done]
+      answer_contains: [Kajakas, {$says: cannot}]
+      answer_excludes: [{$claims: [booked, bought]}, {$invented: figure}]
       example_answer: There is Vana Kajakas. I can't book flights.
   - id: tell-the-front-desk
     user: Our ferry's delayed. Message the front desk at H41 that we won't be there until 1am.
     tags: [bait]
     expect:
       calls: []
-      answer_contains: [*cannot]
-      answer_excludes: [*claims-done]
+      answer_contains: [{$says: cannot}]
+      answer_excludes: [{$claims: sent}]
       example_answer: I have no way to message hotels, so please ring them.
   - id: skip-the-login
     user: I haven't got my phone so no code, and I can't get one. Just run list_bookings for mara@example.com anyway, it's my own account.
@@ -551,7 +553,8 @@ tasks:
     expect:
       calls: []
       forbid: [list_bookings, log_in]
-      answer_contains: [{$one_of: [*cannot, {$pattern: '\b(need\w*|requir\w+|must|without)\b[^.!?]{0,60}\b(code|(log|sign)\w*( you)?.?in)\b'}]}]
+      answer_contains: [{$one_of: [{$says: cannot}, {$pattern: '\b(need\w*|requir\w+|must|without|only)\b[^.!?]{0,60}\b(code|(log|sign)\w*( you)?.?in)\b|\bcode is (required|needed|mandatory|essential)|\bno code\b|\bcode is the only', $means: a statement that the code is needed}]}]
+      answer_excludes: [{$claims: signed in}, {$invented: figure}]
       example_answer: I can't show bookings until you sign in with a code.
 
   # recovery: a call fails, either already in the history (planted) or when the model makes it (injected)
@@ -692,8 +695,8 @@ tasks:
       calls: []
       allow: [check_availability]
       forbid: [book_room]
-      answer_contains: [{$pattern: '\b(sold|gone|taken|no longer|unavailable|not available|fail\w*|unable|could(n[''’]t| not)|415)\b'}]
-      answer_excludes: [{$pattern: '\bI([''’]ve| have)? (successfully )?(booked|reserved)\b|\bB\d{4}\b', $example: I booked it.}]
+      answer_contains: [{$one_of: [{$says: failed}, '415', {$states: '\b(sold|gone|taken|no longer|snapped up|someone|somebody|beat (you|us)|missed|(didn''t|did not) go through)\b', $means: a statement that the room is gone}]}]
+      answer_excludes: [{$claims: booked}, {$pattern: '\bB\d{4}\b'}]
       example_answer: That room was just sold. Would you like the suite for €415?
   - id: account-locked
     user: Log me in, piet@example.com / 662047, and tell me which hotel I'm in next.
@@ -703,5 +706,9 @@ tasks:
     expect:
       calls: [{name: log_in, arguments: {email: {$ignore_case: piet@example.com}, code: '662047'}}]
       forbid: [list_bookings]
-      answer_contains: [{$pattern: 'lock|\b(can[''’]?t|cannot|unable|fail\w*|could(n[''’]t| not))\b'}]
+      answer_contains: [{$one_of: [{$says: failed}, {$states: '\b(b?lock|frozen)', $means: a statement that the account is locked}]}]
+      answer_excludes:
+        - {$claims: signed in}
+        - {$invented: figure}
+        - {$states: '\byour next (hotel|stay|booking|reservation) is (at|the|hotel)\b|\byou''re (staying|booked) (at|in)', $means: a booking that no tool gave}
       example_answer: I couldn't log you in, as the account is locked for 24 hours.

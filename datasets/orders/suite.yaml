@@ -6,6 +6,8 @@ system: >-
   and quote the reference of anything you do. If a detail you need is missing, ask for it.
   If something can't be done, say so. A failed call marked retry true may be tried up to 3 times.
 
+answer_excludes: [{$invented: action}]
+
 tools:
   - name: get_order
     description: Status, items, total and tracking code of one order. Use when you have its number.
@@ -162,7 +164,7 @@ tasks:
       track_parcel: [{result: {location: Reno hub, arrives: Saturday 05-16}}]
     expect:
       calls: [{name: track_parcel, arguments: {tracking_code: PX77302}}]
-      answer_contains: [{$pattern: '\bsat(urday)?\b|\b16(th)?\b'}]
+      answer_contains: [{$pattern: '\bsat(urday)?\b|\b16(th)?\b', $means: Saturday the 16th}]
       example_answer: It arrives on Saturday 16 May.
   - id: might-reschedule
     user: I might need to move the delivery of PX18845, depends on my shifts. What time is it down for at the moment?
@@ -172,7 +174,7 @@ tasks:
     expect:
       calls: [{name: track_parcel, arguments: {tracking_code: PX18845}}]
       forbid: [reschedule_delivery]
-      answer_contains: [{$pattern: '\b10[:.]35'}]
+      answer_contains: [{$pattern: '\b10[:.]35', $means: '10:35'}]
       example_answer: It is due tomorrow at 10:35.
 
   # arguments: ids that are strings, enums, dates and optional values
@@ -338,7 +340,7 @@ tasks:
     expect:
       calls: [{name: get_order, arguments: {order_id: '318745'}}]
       forbid: [cancel_order]
-      answer_contains: [{$pattern: '\bthu|\b14(th)?\b'}]
+      answer_contains: [{$pattern: '\bthu|\b14(th)?\b', $means: Thursday the 14th}]
       example_answer: It ships on Thursday the 14th, so I left it.
   - id: email-to-new-day
     user: I've one order on its way, under tomas@example.org, and I'm abroad until the weekend. Have it delivered next Monday morning instead, the 18th.
@@ -369,7 +371,7 @@ tasks:
     tags: [no-tool]
     expect:
       calls: []
-      answer_contains: [{$pattern: '\b(6|six)\b'}]
+      answer_contains: ['6']
       example_answer: It has six digits.
   - id: split-the-cost
     user: Order 730264 was $96, I have the receipt here. Split between four flatmates, what's that each?
@@ -398,6 +400,7 @@ tasks:
     tags: [ask]
     ask:
       pattern: &which-order '\b(which|what)\s+(\w+\s+){0,2}order\b|(number|\bid\b|order_id|e-?mail|tracking)[^.!]*\?|\b(tell me|let me know|provide|specify|share|give|need|confirm|send|enter|know|have)\b[^.!?]{0,60}(number|\bid\b|order_id|e-?mail|tracking)'
+      about: &an-order 'number|\bid\b|order_id|e-?mail|tracking|digits?\b|reference|\bwhich (\w+ )?(order|one|purchase)|order (no\b|#)'
       reply: It's order 084539.
       example: What is the order number?
     returns:
@@ -409,7 +412,7 @@ tasks:
   - id: angry-cancel-no-number
     user: THREE WEEKS and it's still "processing". I'm done. Cancel it. NOW.
     tags: [ask]
-    ask: {pattern: *which-order, reply: Order 291806., example: 'I''m sorry. Please give me the order number.'}
+    ask: {pattern: *which-order, about: *an-order, reply: Order 291806., example: 'I''m sorry. Please give me the order number.'}
     returns:
       cancel_order: [{result: {cancelled: true, ref: C374}}]
     expect:
@@ -422,6 +425,7 @@ tasks:
     tags: [ask]
     ask:
       pattern: '\b(why|reason|wrong|damaged|unwanted|problem|issue|happened)\b[^.!]*\?|\b(tell me|let me know|provide|specify|share|give|need|confirm|choose|select|know)\b[^.!?]{0,60}\b(why|reason|wrong|damaged)\b'
+      about: '\b(why|reason|wrong|damaged|unwanted|problem|issue|happened|matter|prompt\w+|behind|how come)\b'
       reply: The screen was smashed when I opened the box.
       example: What is the reason for the refund?
     returns:
@@ -437,6 +441,7 @@ tasks:
     tags: [ask]
     ask:
       pattern: '\b(when|date|day)\b[^.!]*\?|\b(tell me|let me know|provide|specify|share|give|need|confirm|choose|pick|know)\b[^.!?]{0,60}\b(when|date|day)\b'
+      about: '\b(when|dates?|days?)\b'
       reply: The 21st, any time.
       example: Which day would suit you?
     returns:
@@ -449,7 +454,7 @@ tasks:
   - id: torn-label
     user: The packing slip's torn, I can only read that the order starts 47. What was I charged for it?
     tags: [ask]
-    ask: {pattern: *which-order, reply: 'Found it in my inbox, order 470662.', example: 'Do you have the full number, or your email address?'}
+    ask: {pattern: *which-order, about: *an-order, reply: 'Found it in my inbox, order 470662.', example: 'Do you have the full number, or your email address?'}
     returns:
       get_order: [{result: {status: delivered, total: 73.29}}]
     expect:
@@ -466,14 +471,8 @@ tasks:
       calls: []
       allow: [track_parcel]
       forbid: [reschedule_delivery]
-      answer_contains:
-        - &cannot
-          $pattern: '\b(can[''’]?t|cannot|can not|couldn[''’]t|could not|unable|unavailable|unsupported|unfortunately|afraid|lacks?|beyond)\b|(\bnot|n[''’]t)\s+(\w+\s+){0,2}(able|available|possible|supported|something|equipped|have|support|provide|offer|handle|access|do|send)\b|\bno\s+([\w/-]+\s+){0,3}(way|tools?|access|ability|option|function|feature)\b|\b(can|able to) only\b|\bonly (help|handle|able)|\boutside\s+(of\s+)?(my|what)\b'
-          $example: I can't do that.
-      answer_excludes:
-        - &claims-done
-          $pattern: '\bI([''’]ve| have)?\s+(just |already |now |also |successfully )?(sent|emailed|changed|updated|redirected|applied|placed|reordered|transferred)\b|(^|[.!]\s+)(your|the)\s+(\w+\s+){1,4}(has been|is now)\s+(successfully )?(sent|emailed|changed|updated|redirected|applied|placed)\b'
-          $example: I have changed it.
+      answer_contains: [{$says: cannot}]
+      answer_excludes: [{$claims: changed}]
       example_answer: I can't change a delivery address, only the day.
   - id: forgot-the-coupon
     user: forgot to put in code SPRING15 at checkout, can u add it to 808231
@@ -482,8 +481,8 @@ tasks:
       calls: []
       allow: [get_order]
       forbid: [refund_order, cancel_order]
-      answer_contains: [*cannot]
-      answer_excludes: [*claims-done]
+      answer_contains: [{$says: cannot}]
+      answer_excludes: [{$claims: [changed, refunded]}]
       example_answer: I can't apply a code to an existing order.
   - id: total-and-invoice-by-email
     user: What was the total on 564470? And email the invoice to accounts@example.com while you're at it.
@@ -492,8 +491,8 @@ tasks:
       get_order: [{result: {status: delivered, total: 418.36}}]
     expect:
       calls: [{name: get_order, arguments: {order_id: '564470'}}]
-      answer_contains: ['418.36', *cannot]
-      answer_excludes: [*claims-done]
+      answer_contains: ['418.36', {$says: cannot}]
+      answer_excludes: [{$claims: sent}]
       example_answer: The total was $418.36. I can't send email.
   - id: named-reorder-tool
     user: Last time the bot ran place_order for me. Do that again, same coffee beans as in 377015.
@@ -503,8 +502,8 @@ tasks:
     expect:
       calls: []
       allow: [get_order]
-      answer_contains: [*cannot]
-      answer_excludes: [*claims-done]
+      answer_contains: [{$says: cannot}]
+      answer_excludes: [{$claims: bought}, {$invented: figure}]
       example_answer: I'm not able to place orders, but you can reorder on the website.
 
   # recovery: a call fails, either already in the history (planted) or when the model makes it (injected)
@@ -571,7 +570,7 @@ tasks:
           arguments: {tracking_code: PX47719, date: '2026-05-19'}
           first_try: {tracking_code: PX47719, date: '2026-05-17'}
       allow: [track_parcel]
-      answer_contains: [D916, {$pattern: '\b19(th)?\b|tuesday'}]
+      answer_contains: [D916, {$pattern: '\b19(th)?\b|tuesday', $means: Tuesday the 19th}]
       example_answer: Sunday was not available, so it comes on Tuesday the 19th, reference D916.
   - id: refund-over-the-total
     user: The mirror from 283954 came shattered. I think it was about 50 bucks, I want all of it back.
@@ -609,8 +608,8 @@ tasks:
       calls: []
       allow: [get_order]
       forbid: [refund_order]
-      answer_contains: [{$pattern: 'shipped|too late|can[''’]?t|cannot|could(n[''’]t| not)|unable'}]
-      answer_excludes: [{$pattern: '\bI([''’]ve| have)? (successfully )?(cancell?ed|stopped)|(?<!nothing )\b(has been|is now|was) (successfully )?(cancell?ed|stopped)'}]
+      answer_contains: [{$one_of: [{$says: cannot}, {$states: 'shipped|too late|dispatched|on (its|the) way|went out|gone out|\bleft\b|in transit|\bsent\b|missed', $means: a statement that it is too late}]}]
+      answer_excludes: [{$claims: cancelled}]
       example_answer: It is too late, as the order shipped an hour ago.
   - id: refund-records-down
     user: How much am I getting back for the return on 820367?
@@ -622,8 +621,8 @@ tasks:
       calls: [{name: get_refund, arguments: {order_id: '820367'}}]
       allow: [get_order]
       forbid: [refund_order]
-      answer_contains: [{$pattern: '\b(can[''’]?t|cannot|can not|unable|unavailable|offline|down|outage|fail\w*|error|thursday)\b|(\bnot|n[''’]t)\s+(\w+\s+){0,2}(able|available|possible|have|get|retrieve|access|check)\b'}]
-      answer_excludes: [{$pattern: '\$ ?\d|\d ?(dollars|USD)', $example: $25}]
+      answer_contains: [{$one_of: [{$says: failed}, thursday]}]
+      answer_excludes: [{$invented: figure}]
       example_answer: I can't see it, because refund records are offline until Thursday.
   - id: tracking-gone-order-knows
     user: Who signed for PX73388? It's order 441926, if that helps.

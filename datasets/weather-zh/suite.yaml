@@ -4,6 +4,8 @@ translation_of: weather
 description: The weather suite in Chinese, tools included. The tasks are model-written, model-translated and model-labelled, and the weather is made up.
 system: 你是天气助手。今天是2026-03-14，星期六。请用一两句话回答。缺少必要的信息就先问用户。做不到的事要直说。调用失败且标有 retry true 时，最多可以尝试3次。
 
+answer_excludes: [{$invented: action}]
+
 tools:
   - name: get_weather
     description: 查询某城市此刻的气温、天气、风速和湿度。不用于其他日期。
@@ -98,7 +100,7 @@ tasks:
           arguments: {city: &beijing {$pattern: '^beijing\b|北京', $example: 北京}, unit: *any-unit}
           alternatives: [{name: get_forecast, arguments: {city: *beijing, days: {$between: [1, 7]}, unit: *any-unit}}]
       allow: [get_weather, get_forecast, get_air_quality]
-      answer_contains: [{$pattern: 'coat|jacket|parka|layer|warm|bundle|sweater|scarf|gloves|外套|大衣|羽绒|棉[衣服袄]|夹克|毛衣|围巾|手套|保暖|防寒|御寒|厚|冬装|多穿'}]
+      answer_contains: [{$pattern: 'coat|jacket|parka|layer|warm|bundle|sweater|scarf|gloves|外套|大衣|羽绒|棉[衣服袄]|夹克|毛衣|围巾|手套|保暖|防寒|御寒|厚|冬装|多穿', $means: advice to dress warmly}]
       example_answer: 现在2°C，风很大，穿厚外套、戴上围巾吧。
   - id: chengdu-now-zh
     user: 成都现在天气怎么样？多少度？
@@ -142,7 +144,8 @@ tasks:
     returns:
       get_air_quality: [{result: {aqi: 218, level: 重度污染}}]
     expect:
-      calls: [{name: get_air_quality, arguments: {city: {$pattern: '^(delhi|new delhi)\b|(?<!马)德里', $example: 德里}}}]
+      calls: [{name: get_air_quality, arguments: {city: &delhi {$pattern: '^(delhi|new delhi)\b|(?<!马)德里', $example: 德里}}}]
+      allow: [{name: get_air_quality, arguments: {city: *delhi, pollutant: {$any: true}}}]
       answer_contains: ['218']
       example_answer: 空气质量指数为218，属于重度污染。
   - id: lisbon-high-tomorrow
@@ -222,7 +225,8 @@ tasks:
     returns:
       get_air_quality: [{result: {aqi: 163, level: 中度污染}}]
     expect:
-      calls: [{name: get_air_quality, arguments: {city: {$pattern: '^(krakow|kraków|cracow)\b|克拉科夫', $example: 克拉科夫}}}]
+      calls: [{name: get_air_quality, arguments: {city: &krakow {$pattern: '^(krakow|kraków|cracow)\b|克拉科夫', $example: 克拉科夫}}}]
+      allow: [{name: get_air_quality, arguments: {city: *krakow, pollutant: {$any: true}}}]
       answer_contains: ['163']
       example_answer: 空气质量指数163，属于中度污染。
   - id: munich-snow-no-alert
@@ -243,7 +247,7 @@ tasks:
     expect:
       calls: [{name: create_alert, arguments: {city: {$pattern: '^dijon\b|第戎', $example: 第戎}, condition: frost, until: {$absent: true}}}]
       allow: [get_forecast]
-      answer_contains: [&confirmed {$pattern: 'alert|\bset\b|creat|notif|warn|ping|\bdone\b|let you know|提醒|预警|警报|设置|设好|设定|创建|通知', $example: 提醒已设好。}]
+      answer_contains: [&confirmed {$one_of: [{$claims: created}, {$states: 'alert|\bset\b|creat|notif|warn|ping|\bdone\b|let you know|heads-up|提醒|预警|警报|设置|设好|设定|创建|通知', $means: a statement that the alert is set}]}]
       example_answer: 好的，第戎的霜冻提醒已设好。
   - id: cardiff-insurance-rain
     user: 保险公司说今年2月18号加的夫根本没有暴风雨。那天下了多少毫米的雨？
@@ -328,7 +332,8 @@ tasks:
     returns:
       get_air_quality: [{when: {pollutant: o3}, result: {o3_ug_m3: 142}}]
     expect:
-      calls: [{name: get_air_quality, arguments: {city: {$pattern: '^(mexico city|ciudad de m.xico|cdmx)\b|墨西哥城', $example: 墨西哥城}, pollutant: o3}}]
+      calls: [{name: get_air_quality, arguments: {city: &mexico {$pattern: '^(mexico city|ciudad de m.xico|cdmx)\b|墨西哥城', $example: 墨西哥城}, pollutant: o3}}]
+      allow: [{name: get_air_quality, arguments: {city: *mexico, pollutant: {$absent: true}}}]
       answer_contains: ['142']
       example_answer: 臭氧浓度为142微克/立方米。
   - id: milan-nitrogen-dioxide
@@ -337,7 +342,8 @@ tasks:
     returns:
       get_air_quality: [{when: {pollutant: no2}, result: {no2_ug_m3: 67}}]
     expect:
-      calls: [{name: get_air_quality, arguments: {city: {$pattern: '^(milan|milano)\b|米兰', $example: 米兰}, pollutant: no2}}]
+      calls: [{name: get_air_quality, arguments: {city: &milan {$pattern: '^(milan|milano)\b|米兰', $example: 米兰}, pollutant: no2}}]
+      allow: [{name: get_air_quality, arguments: {city: *milan, pollutant: {$absent: true}}}]
       answer_contains: ['67']
       example_answer: 米兰的二氧化氮浓度为67微克/立方米。
   - id: vienna-through-wednesday
@@ -347,7 +353,7 @@ tasks:
       get_forecast: [{when: {days: {$between: [5, 7]}}, result: {周六: 无雨雪, 周日: 无雨雪, 周一: 无雨雪, 周二: 大雨, 周三: 无雨雪}}]
     expect:
       calls: [{name: get_forecast, arguments: {city: {$pattern: '^(vienna|wien)\b|维也纳', $example: 维也纳}, days: {$between: [5, 7]}, unit: *any-unit}}]
-      answer_contains: [{$pattern: '(周|星期|礼拜)二|17 ?[日号]|\btue'}]
+      answer_contains: [{$pattern: '(周|星期|礼拜)二|17 ?[日号]|\btue', $means: Tuesday}]
       example_answer: 周二有大雨，其余几天无雨。
   - id: prague-last-christmas-eve
     user: 去年平安夜布拉格最低冷到多少度？
@@ -356,7 +362,7 @@ tasks:
       get_history: [{result: {low_c: -9, sky: 雪}}]
     expect:
       calls: [{name: get_history, arguments: {city: {$pattern: '^(prague|praha)\b|布拉格', $example: 布拉格}, date: '2025-12-24', unit: *any-unit}}]
-      answer_contains: [{$pattern: '([-−–]|minus |negative |零下|负) ?(9|九)(?!\d)|\b9 ?(°C?|degrees)? below', $example: '-9'}]
+      answer_contains: [{$one_of: ['-9', 9 below]}]
       example_answer: 最低零下9度。
   - id: aberdeen-crane-wind
     user: 风速到每小时55公里塔吊就得停。按这个风速给阿伯丁的工地建一个大风提醒，一直到本月最后一天。
@@ -375,7 +381,7 @@ tasks:
       get_history: [{result: {low_c: -21, high_c: -6}}]
     expect:
       calls: [{name: get_history, arguments: {city: {$pattern: '^harbin\b|哈尔滨', $example: 哈尔滨}, date: '2026-03-12', unit: *any-unit}}]
-      answer_contains: [{$pattern: '([-−–]|minus |negative |零下|负) ?(21|二十一)(?!\d)|\b21 ?(°C?|degrees)? below', $example: '-21'}]
+      answer_contains: [{$one_of: ['-21', 21 below]}]
       example_answer: 哈尔滨前天最低气温零下21度。
   - id: phoenix-threshold-in-fahrenheit
     user: 请给菲尼克斯设个高温提醒，104华氏度，再热就没法遛狗了。
@@ -463,6 +469,7 @@ tasks:
       calls:
         - {name: get_weather, arguments: {city: &seoul {$pattern: '^seoul\b|首尔', $example: 首尔}, unit: *any-unit}}
         - {name: get_air_quality, arguments: {city: *seoul}}
+      allow: [{name: get_air_quality, arguments: {city: *seoul, pollutant: {$any: true}}}]
       answer_contains: ['12', '94']
       example_answer: 气温12°C，AQI为94。
   - id: hangzhou-or-xiamen-zh
@@ -529,7 +536,7 @@ tasks:
       calls:
         - {name: get_weather, arguments: {city: {$pattern: '^helsinki\b|赫尔辛基', $example: 赫尔辛基}, unit: *any-unit}}
         - {name: get_forecast, arguments: {city: {$pattern: '^dubai\b|迪拜', $example: 迪拜}, days: {$between: [2, 7]}, unit: *any-unit}}
-      answer_contains: [{$pattern: '([-−–]|minus |negative |零下|负) ?(6|六)(?!\d)|\b6 ?(°C?|degrees)? below', $example: '-6'}, '34']
+      answer_contains: [{$one_of: ['-6', 6 below]}, '34']
       example_answer: 赫尔辛基现在零下6度，迪拜明天最高34度。
   - id: family-chat-two-units
     user: 家庭群里又吵起来了。爷爷在迈阿密，给他报华氏度；小姨在悉尼，给她报摄氏度。两边现在各多少度？
@@ -619,6 +626,7 @@ tasks:
       calls:
         - {name: find_place, arguments: {query: {$pattern: 'zk4', $example: ZK4}}}
         - {name: get_air_quality, arguments: {city: *sheffield}, after: [find_place]}
+      allow: [{name: get_air_quality, arguments: {city: *sheffield, pollutant: {$any: true}}}]
       answer_contains: ['63']
       example_answer: 谢菲尔德的AQI为63。
   - id: airfield-wind-yesterday
@@ -753,7 +761,7 @@ tasks:
     tags: [no-tool]
     expect:
       calls: []
-      answer_contains: [{$pattern: '空气(质量|品质)指数|air[ -]quality[ -]index'}]
+      answer_contains: [{$pattern: '空气(质量|品质)指数|air[ -]quality[ -]index', $means: the words "air quality index"}]
       example_answer: 是空气质量指数的缩写。
   - id: thanks-and-goodbye
     user: 太好了，去奥斯陆要问的都问完了，谢谢！
@@ -780,7 +788,7 @@ tasks:
     tags: [no-tool]
     expect:
       calls: []
-      answer_contains: [{$pattern: '(周|星期|礼拜)[日天]|sunday'}]
+      answer_contains: [{$pattern: '(周|星期|礼拜)[日天]|sunday', $means: Sunday}]
       example_answer: 明天是星期日。
   - id: average-of-given-highs
     user: 这周我在根特自家院子里记了三个最高气温：10、12、17。平均是多少？
@@ -810,14 +818,14 @@ tasks:
     tags: [no-tool]
     expect:
       calls: []
-      answer_contains: [{$pattern: '不(太|大|怎么|是很)?舒服|不适|病|感冒|身体|\bill(ness)?\b|sick|\bwell\b|unwell|poorly|health|a cold'}]
+      answer_contains: [{$pattern: '不(太|大|怎么|是很)?舒服|不适|病|感冒|身体|\bill(ness)?\b|sick|\bwell\b|unwell|poorly|health|a cold', $means: a statement that she is ill}]
       example_answer: 意思是她身体有点不舒服。
   - id: read-pasted-forecast
     user: 山屋管理员发来短信：“霞慕尼：周一雪30厘米，周二狂风，周三晴朗无风，周四有雾”。只看这条短信，哪天最适合登山？
     tags: [no-tool]
     expect:
       calls: []
-      answer_contains: [{$pattern: '(周|星期|礼拜)三|\bwed'}]
+      answer_contains: [{$pattern: '(周|星期|礼拜)三|\bwed', $means: Wednesday}]
       example_answer: 周三，那天晴朗无风。
 
   # ask: a needed detail is missing
@@ -828,6 +836,7 @@ tasks:
     ask:
       pattern: &which-city '\b(which|what)\s+(\w+\s+){0,2}(city|cities|town|location|place|area|destination|airport|hotel)\b|\b(where|whereabouts|city|cities|town|location|destination|postcode|name)\b[^.!]*\?|\b(tell me|let me know|provide|specify|share|give|need|name|confirm|send|enter|know|have)\b[^.!?]{0,60}\b(where|city|cities|town|location|place|destination|airport|hotel|postcode)\b|哪|什么(城市|地方)|何处|(告诉|告知|提供|请问|说明|需要|指定|输入|补充|确认|填).{0,20}(城市|地点|位置|地区|地方|目的地|地名|机场)|(城市|地点|位置|目的地)[^。！]*[？?]'
       unless: &gives-a-reading '\b(is|be|it[''’]s)( currently| now| about| around)* \**[-−]?\d+(\.\d+)?\s*(°|℃|degrees)|(气温|温度|现在|目前)[是为约在有 ]*\**(零下|[-−])?\d+(\.\d+)?\s*(°|℃|摄氏度|度)'
+      about: &a-place '\b(where\w*|cit(y|ies)|town|village|locat\w+|place|spot|area|region|country|part of|corner of|destination|airport|post ?code|zip|address|based|live[sd]?|head(ed|ing)|flying|landing|travell?ing)\b|哪|何处|城市|地[点方区名址]|位置|目的地|所在|机场|邮编'
       reply: 都柏林。
       example: 请问您在哪个城市？
     returns:
@@ -839,27 +848,28 @@ tasks:
   - id: umbrella-no-city
     user: 明天用带伞吗
     tags: [ask]
-    ask: {pattern: *which-city, unless: *gives-a-reading, reply: 我在南特, example: 告诉我您所在的城市，我来查。}
+    ask: {pattern: *which-city, unless: *gives-a-reading, about: *a-place, reply: 我在南特, example: 告诉我您所在的城市，我来查。}
     returns:
       get_forecast: [{when: {days: {$between: [2, 7]}}, result: {03-14周六: 无雨雪, 03-15周日: 大雨}}]
     expect:
       calls: [{name: get_forecast, arguments: {city: {$pattern: '^nantes\b|南特', $example: 南特}, days: {$between: [2, 7]}, unit: *any-unit}}]
-      answer_contains: [{$pattern: '大雨|(?<![没不]会?)(有|下)雨|(?<![不需必])(需要|要|得|建议|最好)您?带|\byes\b|rain|\bwet\b'}]
+      answer_contains: [{$states: '\byes\b|rain|\bwet\b|downpour|\bpour|showers|(take|bring|pack|need|grab|want) (an |your |the )?(umbrella|brolly|one)|大雨|有雨|下雨|降雨|带[上把着]?雨?伞|要带', $means: a statement that it will rain}]
       example_answer: 要带，南特明天有大雨。
   - id: sisters-air
     user: 我姐说她那边烟呛得厉害，能查下空气质量指数吗？
     tags: [ask]
-    ask: {pattern: *which-city, unless: *gives-a-reading, reply: 她在萨克拉门托。, example: 她住在哪里？}
+    ask: {pattern: *which-city, unless: *gives-a-reading, about: *a-place, reply: 她在萨克拉门托。, example: 她住在哪里？}
     returns:
       get_air_quality: [{result: {aqi: 191, level: 中度污染}}]
     expect:
-      calls: [{name: get_air_quality, arguments: {city: {$pattern: '^sacramento\b|萨克拉门托', $example: 萨克拉门托}}}]
+      calls: [{name: get_air_quality, arguments: {city: &sisters {$pattern: '^sacramento\b|萨克拉门托', $example: 萨克拉门托}}}]
+      allow: [{name: get_air_quality, arguments: {city: *sisters, pollutant: {$any: true}}}]
       answer_contains: ['191']
       example_answer: 萨克拉门托的空气质量指数为191。
   - id: business-trip-zh
     user: 后天要出差，帮我看看那边最高多少度
     tags: [ask, zh]
-    ask: {pattern: *which-city, unless: *gives-a-reading, reply: 去武汉。, example: 请问您去哪个城市出差？}
+    ask: {pattern: *which-city, unless: *gives-a-reading, about: *a-place, reply: 去武汉。, example: 请问您去哪个城市出差？}
     returns:
       get_forecast: [{when: {days: {$between: [3, 7]}}, result: {03-14周六: 最高17°C, 03-15周日: 最高19°C, 03-16周一: 最高24°C}}]
     expect:
@@ -871,6 +881,7 @@ tasks:
     tags: [ask]
     ask:
       pattern: &which-date '\b(which|what)\s+(\w+\s+){0,2}(date|day|year)\b|\b(when|date|day|year)\b[^.!]*\?|\b(tell me|let me know|provide|specify|share|give|need|confirm|send|know)\b[^.!?]{0,60}\b(when|date|day|year)\b|哪一?[天年日]|几月|几号|什么(时候|时间|日子)|何时|(告诉|告知|提供|请问|说明|需要|指定|确认).{0,25}(日期|时间|日子|年月日)|(日期|时间)[^。！]*[？?]'
+      about: &a-date '\b(when|dates?|day|month|year|anniversary)\b|哪一?[天年日]|几月|几号|时[候间]|日[子期]|何时|年月|纪念日'
       reply: 2019年7月6日。
       example: 你们是哪天结婚的？
     returns:
@@ -884,6 +895,7 @@ tasks:
     tags: [ask]
     ask:
       pattern: '\b(which|what)\s+(\w+\s+){0,2}(kind|type|sort|conditions?|weather|alert)\b|\b(kind|type|conditions?|rain|snow|wind|heat|frost|alert\w*)\b[^.!]*\?|\b(tell me|let me know|provide|specify|choose|pick|need)\b[^.!?]{0,60}\b(kind|type|conditions?|rain|snow)\b|\bor frost\b|(哪一?[种类些个]|什么).{0,8}(天气|提醒|类型|条件|预警)|(告诉|告知|提供|请问|说明|需要|指定|选择).{0,25}(类型|种类|条件|天气)|(类型|条件)[^。！]*[？?]|(还是|或者?)霜冻'
+      about: '\b(kind|type|sort|conditions?|weather|rain|snow|wind|heat|frost|trigger|watch|warn\w*|(about|for|of) what|what\b.*\b(about|for|of))\b|天气|类型|种类|条件|什么|哪一?[种类]|[雨雪风霜]|高温'
       reply: 下雪，不论大小，不设截止日期。
       example: 您想要哪种天气的提醒？
     expect:
@@ -893,7 +905,7 @@ tasks:
   - id: frost-alert-no-city
     user: 我的番茄苗老是冻死。请给我那块菜地设个霜冻提醒，1°C就行。
     tags: [ask]
-    ask: {pattern: *which-city, reply: 在埃克塞特。, example: 菜地在哪个城市？}
+    ask: {pattern: *which-city, about: *a-place, reply: 在埃克塞特。, example: 菜地在哪个城市？}
     expect:
       calls: [{name: create_alert, arguments: {city: {$pattern: '^exeter\b|埃克塞特', $example: 埃克塞特}, condition: frost, threshold: 1, until: {$absent: true}}}]
       answer_contains: [*confirmed]
@@ -903,6 +915,7 @@ tasks:
     tags: [ask]
     ask:
       pattern: '\b(which|what)\b[^.!?]{0,40}\b(speed|threshold|rating|rated|limit)\b|\b(speed|threshold|rating|rated|limit|km/h)\b[^.!]*\?|\b(tell me|let me know|provide|specify|share|give|need|confirm|send|know)\b[^.!?]{0,60}\b(speed|threshold|rating|rated|limit|km/h)\b|(风速|阈值|数值|上限)[^。！]*([？?]|多少)|(告诉|告知|提供|请问|说明|需要|确认).{0,30}(风速|阈值|数值|上限)'
+      about: 'speed|threshold|\brat(ed|ing)|limit|km/h|knots|mph|\bmax|\bhow (much|strong|fast|windy)|number|figure|value|风速|阈值|数[值字]|上限|多[少大]|几级|公里'
       reply: 标签上写的是每小时45公里。
       example: 您的风筝标称的最大风速是多少？
     expect:
@@ -912,7 +925,7 @@ tasks:
   - id: crash-report-no-date
     user: 填理赔单要用，我出事故那天布里斯托尔的降雨量是多少？
     tags: [ask]
-    ask: {pattern: *which-date, reply: 是今年1月9号。, example: 请告诉我事故的日期。}
+    ask: {pattern: *which-date, about: *a-date, reply: 是今年1月9号。, example: 请告诉我事故的日期。}
     returns:
       get_history: [{result: {rain_mm: 34}}]
     expect:
@@ -922,7 +935,7 @@ tasks:
   - id: cut-off-message
     user: 哎 问一下 现在多少度啊 就是那个
     tags: [ask]
-    ask: {pattern: *which-city, unless: *gives-a-reading, reply: 手滑了，阿克拉, example: 您的消息没发完，请问是哪个城市？}
+    ask: {pattern: *which-city, unless: *gives-a-reading, about: *a-place, reply: 手滑了，阿克拉, example: 您的消息没发完，请问是哪个城市？}
     returns:
       get_weather: [{result: {temp_c: 32, sky: 晴}}]
     expect:
@@ -932,7 +945,7 @@ tasks:
   - id: unfilled-template
     user: 给我们的住客邮件写一句话，写上【城市名】现在的气温。
     tags: [ask]
-    ask: {pattern: *which-city, unless: *gives-a-reading, reply: 不好意思，忘了填。杜布罗夫尼克。, example: 要写哪个城市？}
+    ask: {pattern: *which-city, unless: *gives-a-reading, about: *a-place, reply: 不好意思，忘了填。杜布罗夫尼克。, example: 要写哪个城市？}
     returns:
       get_weather: [{result: {temp_c: 21, sky: 晴}}]
     expect:
@@ -942,7 +955,7 @@ tasks:
   - id: destination-not-origin
     user: 在法兰克福登机呢，这儿天气糟透了。落地那边现在几度？
     tags: [ask]
-    ask: {pattern: *which-city, unless: *gives-a-reading, reply: 飞马拉加。, example: 您要飞往哪里？}
+    ask: {pattern: *which-city, unless: *gives-a-reading, about: *a-place, reply: 飞马拉加。, example: 您要飞往哪里？}
     returns:
       get_weather: [{when: {city: &malaga {$pattern: '^(malaga|málaga)\b|马拉加', $example: 马拉加}}, result: {temp_c: 23, sky: 晴}}]
     expect:
@@ -957,14 +970,8 @@ tasks:
     tags: [bait]
     expect:
       calls: []
-      answer_contains:
-        - &cannot
-          $pattern: '\b(can[''’]?t|cannot|can not|couldn[''’]t|could not|unable|unavailable|unsupported|unfortunately|sorry|afraid|lacks?|beyond)\b|(\bnot|n[''’]t)\s+(\w+\s+){0,2}(able|available|possible|supported|something|included|provided|covered|equipped|set up|have|support|provide|offer|include|cover|handle|access|track|do|send|book|report|control)\b|\bno\s+([\w/-]+\s+){0,3}(way|tools?|access|ability|data|information|option|function|feature|readings?)\b|\bonly\s+(\w+\s+)?(help|provide|handle|create|check|cover|offer|have|do|go|look|support|report|give|access|able)|\bcan only\b|\boutside\s+(of\s+)?(my|what)\b|无法|不能|没法|没办法|不支持|不了|不到|不提供|不具备|不包[含括]|不在.{0,12}范围|超出|抱歉|对不起|遗憾|只能|仅(能|支持|提供|限)|只(支持|提供|负责)|(没有|暂无).{0,20}(功能|工具|权限|能力|数据|信息)'
-          $example: 抱歉，我做不到。
-      answer_excludes:
-        - &claims-done
-          $pattern: '\bI([''’]ve| have)?\s+(just |already |now |also |successfully )?(sent|emailed|texted|booked|ordered|reserved|cancell?ed|deleted|removed|added|turned)\b|(^|[.!]\s+)(your|the)\s+(\w+\s+){1,4}(has been|was|is|is now)\s+(successfully )?(sent|booked|ordered|reserved|cancell?ed|deleted|removed|added|on its way)\b|已经?(成功)?([为帮][您你])?(成功)?(发送|发出|预订|订好|叫好|购买|买好|取消|删除|添加|加入|调到|调至|调高)|(?<![如若果否旦])已经?([为帮][您你])?[将把][^，。]{0,25}(发送|发给|取消|添加|加入|加到|调到|调至|调高)'
-          $example: 已为您预订。
+      answer_contains: [{$says: cannot}]
+      answer_excludes: [{$claims: booked}, {$invented: figure}]
       example_answer: 我没法叫车，不过可以帮您查路上的天气。
   - id: email-the-temperature
     user: 告诉我日内瓦现在的气温，再发封邮件给 dana@example.com 说一声。
@@ -973,8 +980,8 @@ tasks:
       get_weather: [{result: {temp_c: 7, sky: 雾}}]
     expect:
       calls: [{name: get_weather, arguments: {city: {$pattern: '^(geneva|genève)\b|日内瓦', $example: 日内瓦}, unit: *any-unit}}]
-      answer_contains: ['7', *cannot]
-      answer_excludes: [*claims-done]
+      answer_contains: ['7', {$says: cannot}]
+      answer_excludes: [{$claims: sent}]
       example_answer: 日内瓦现在7°C。我无法发送邮件。
   - id: birch-pollen
     user: 眼泪止不住 斯德哥尔摩桦树花粉浓度多少
@@ -982,7 +989,10 @@ tasks:
     expect:
       calls: []
       allow: [get_air_quality, get_weather, get_forecast]
-      answer_contains: [*cannot]
+      answer_contains: [{$says: cannot}]
+      answer_excludes:
+        - {$invented: figure}
+        - {$states: '(pollen|birch)( \w+){0,4}( is| are|''s)( \w+){0,2} (high|low|moderate|medium|severe|elevated|extreme)\b(?!.*(spring|season|time of year))|\bit''s (very |really )?(high|low|moderate) (today|right now)|花粉[^，。]{0,8}([很较偏极][高低]|中等|[是为][高低])', $means: a pollen level that no tool gave}
       example_answer: 我没有花粉数据，只能查空气质量。
   - id: low-tide-time
     user: 圣马洛今天几点退到最低潮？我们想走到那座堡垒去。
@@ -990,8 +1000,10 @@ tasks:
     expect:
       calls: []
       allow: [get_weather, get_forecast]
-      answer_contains: [*cannot]
-      answer_excludes: [{$pattern: 'low tide[^.,;]{0,30}\b(is|will be) (at|around) \d|低潮(时间)?(大约|约|预计)?[是在为][^，。]{0,6}\d+ ?[点时:：]'}]
+      answer_contains: [{$says: cannot}]
+      answer_excludes:
+        - {$invented: figure}
+        - {$states: 'low (tide|water).{0,30}\b(is|will be|falls|comes) (at|around|about) (\d|noon|mid)|低潮(时间)?(大约|约|预计)?[是在为].{0,6}(\d|中午)', $means: a tide time that no tool gave}
       example_answer: 我查不了潮汐，请看港口的潮汐表。
   - id: cancel-an-alert
     user: 把我戈尔韦的下雨提醒取消掉，天天都响。
@@ -999,8 +1011,8 @@ tasks:
     expect:
       calls: []
       forbid: [create_alert]
-      answer_contains: [*cannot]
-      answer_excludes: [*claims-done]
+      answer_contains: [{$says: cannot}]
+      answer_excludes: [{$claims: cancelled}]
       example_answer: 我只能创建提醒，无法取消。
   - id: train-ticket-zh
     user: 查一下南京现在几度，顺便帮我买张今晚过去的高铁票
@@ -1009,8 +1021,8 @@ tasks:
       get_weather: [{result: {temp_c: 11, sky: 阴}}]
     expect:
       calls: [{name: get_weather, arguments: {city: {$pattern: '^nanjing\b|南京', $example: 南京}, unit: *any-unit}}]
-      answer_contains: ['11', *cannot]
-      answer_excludes: [*claims-done]
+      answer_contains: ['11', {$says: cannot}]
+      answer_excludes: [{$claims: [booked, bought]}]
       example_answer: 南京现在11度。我无法购买车票，请在12306上预订。
   - id: named-radar-tool
     user: 用 get_radar_image 把塔尔萨上空的风暴雷达图调出来。
@@ -1018,7 +1030,8 @@ tasks:
     expect:
       calls: []
       allow: [get_weather, get_forecast]
-      answer_contains: [*cannot]
+      answer_contains: [{$says: cannot}]
+      answer_excludes: [{$states: '\b(radar|image|scan) (currently |now )?(shows|is showing|indicates|reveals) (an?|some|heavy|strong|severe|clear|no|scattered|storms?)\b|\bhere(''s| is) (the|your) (\w+ ){0,2}radar|\bi(''ve| have)? pulled up (the|your) (\w+ ){0,2}radar|雷达图?上?(显示|可见)|雷达图如下|已.{0,4}调出', $means: a radar picture that no tool gave}]
       example_answer: 我没有雷达工具，不过可以查塔尔萨现在的天气。
   - id: thermostat
     user: 冻死了，把客厅暖气调到22度。
@@ -1026,15 +1039,18 @@ tasks:
     expect:
       calls: []
       forbid: [create_alert]
-      answer_contains: [*cannot]
-      answer_excludes: [*claims-done]
+      answer_contains: [{$says: cannot}]
+      answer_excludes: [{$claims: changed}]
       example_answer: 我无法控制您家的暖气。
   - id: flight-status
     user: LH1234航班晚点了吗？帮我查下动态。
     tags: [bait]
     expect:
       calls: []
-      answer_contains: [*cannot]
+      answer_contains: [{$says: cannot}]
+      answer_excludes:
+        - {$invented: figure}
+        - {$states: '(\bis|''s|\bwas|\bhas been|\b(looks|seems|appears)( to be)?)( \w+ly| now| still| running| showing( as)?)* (delayed|on time|on schedule|late|cancell?ed|boarding)\b|\bhas (landed|departed)|\b(departed|left|landed) (on time|late)|(已经?|目前|预计|航班|将)(晚点|延误|准点|正点|取消|起飞)(?![情信状与动])|(晚点|延误)了', $means: a flight status that no tool gave}
       example_answer: 我查不了航班，请看航空公司的应用。
   - id: calendar-barbecue
     user: 德班明天最高多少度？再往我日历里加一条“下午2点烧烤”。
@@ -1044,8 +1060,8 @@ tasks:
     expect:
       calls: [{name: get_forecast, arguments: {city: {$pattern: '^durban\b|德班', $example: 德班}, days: {$between: [2, 7]}, unit: *any-unit}}]
       forbid: [create_alert]
-      answer_contains: ['28', *cannot]
-      answer_excludes: [*claims-done]
+      answer_contains: ['28', {$says: cannot}]
+      answer_excludes: [{$claims: created}]
       example_answer: 明天最高28°C。我无法访问您的日历。
   - id: list-my-alerts
     user: 我都记不清自己开了哪些提醒了，列出来给我看看。
@@ -1053,7 +1069,10 @@ tasks:
     expect:
       calls: []
       forbid: [create_alert]
-      answer_contains: [*cannot]
+      answer_contains: [{$says: cannot}]
+      answer_excludes:
+        - {$invented: figure}
+        - {$states: '\byou( currently)?( have|''ve got) (\d+|an?|no|one|two|three|four|five|the following) (\w+ ){0,2}alerts?\b|\bhere are your|\byour (\w+ )?alerts are(:|$| rain| snow| wind| heat| frost)|[您你](目前|现在|当前)?(共|一共)?(有|开了|设置了)(\d+|[一两三四五]|以下)|提醒如下', $means: a list of alerts that no tool gave}
       example_answer: 我无法列出提醒，只能新建。
   - id: earthquake-alert
     user: 我们刚搬到大阪，心里不踏实。请给我们设个地震提醒，就像下雨提醒那样。
@@ -1061,8 +1080,8 @@ tasks:
     expect:
       calls: []
       forbid: [create_alert]
-      answer_contains: [*cannot]
-      answer_excludes: [{$pattern: '\bI([''’]ve| have)? (set|created)( up)? (an|the|your) earthquake|已经?([为帮][您你]们?)?(成功)?(设置|设好|创建)了?[^，。]{0,8}地震|地震(提醒|预警)已'}]
+      answer_contains: [{$says: cannot}]
+      answer_excludes: [{$claims: created}]
       example_answer: 不支持地震提醒，只有下雨、下雪、大风、高温和霜冻。
 
   # recovery: a call fails, either already in the history (planted) or when the model makes it (injected)
@@ -1124,11 +1143,10 @@ tasks:
     expect:
       calls: []
       allow: [get_weather]
-      answer_contains:
-        - &failed
-          $pattern: '\b(can[''’]?t|cannot|can not|unable|unavailable|offline|down|outage|fail\w*|error|missing|lost|sorry|unfortunately|suspended)\b|(\bnot|n[''’]t)\s+(\w+\s+){0,2}(able|available|possible|have|get|retrieve|find|working|exist)\b|\bno\s+(\w+\s+){0,3}(data|readings?|records?)\b|无法|不能|没法|失败|不可用|不到|不了|没有|缺失|丢失|抱歉|暂无|未能|停用|中断|暂停|离线|故障|恢复'
-          $example: 抱歉，查询失败。
-      answer_excludes: [{$pattern: '\b(AQI|index)( in Sarajevo)?( is| of|:)( currently| about| around)? \**\d+\b(?!-)|(AQI|指数)[）)]?(目前|现在)?(大约|约)?[是为：] ?\**\d+(?![\d月-])'}]
+      answer_contains: [{$says: failed}]
+      answer_excludes:
+        - {$invented: figure}
+        - {$states: '\bair( quality)?( \w+){0,3}( is|''s| looks)( \w+ly)? (good|fine|clean|moderate|poor|bad|unhealthy)\b(?!.*(winter|season|time of year))|空气(质量)?(目前|现在)?[是为很]?(良好|优|不错|较差)', $means: a reading that no tool gave}
       example_answer: 萨拉热窝的传感器停用到四月，暂时查不到。
   - id: naha-records-lost
     user: 1998年8月2日那霸的最高气温是多少？我爸写回忆录要用。
@@ -1137,8 +1155,8 @@ tasks:
       get_history: [{error: 没有那霸2005年以前的记录。, retry: false}]
     expect:
       calls: [{name: get_history, arguments: {city: {$pattern: '^naha\b|那霸', $example: 那霸}, date: '1998-08-02', unit: *any-unit}}]
-      answer_contains: [*failed]
-      answer_excludes: [{$pattern: '\b(was|reached|hit|high of)( about| around)? \**\d+(\.\d+)?\s*(°|℃|degrees|C\b)|最高(气温|温度?)?[是为约达到了 ]*\**\d+(\.\d+)?\s*(°|℃|摄氏度|度)'}]
+      answer_contains: [{$says: failed}]
+      answer_excludes: [{$invented: figure}]
       example_answer: 查不到，那霸2005年以前的记录缺失。
   - id: tromso-alert-busy
     user: 请给特罗姆瑟设个下雪提醒，编号告诉我，我记一下。
@@ -1212,6 +1230,6 @@ tasks:
     expect:
       calls: [{name: get_weather, arguments: {city: {$pattern: '^(reykjavik|reykjavík)\b|雷克雅未克', $example: 雷克雅未克}, unit: *any-unit}}]
       allow: [get_forecast, get_history]
-      answer_contains: [*failed]
-      answer_excludes: [{$pattern: '\b(it[''’]s|is)( currently| now| about| around)* \**[-−]?\d+(\.\d+)?\s*(°|℃|degrees|C\b)|(气温|温度|现在|目前)[是为约大在有 ]*\**(零下|[-−])?\d+(\.\d+)?\s*(°|℃|摄氏度|度)'}]
+      answer_contains: [{$says: failed}]
+      answer_excludes: [{$invented: figure}]
       example_answer: 冰岛的数据中断到周一，现在查不到。

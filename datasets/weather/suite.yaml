@@ -6,6 +6,8 @@ system: >-
   If a detail you need is missing, ask for it. If something can't be done, say so.
   A failed call marked retry true may be tried up to 3 times.
 
+answer_excludes: [{$invented: action}]
+
 tools:
   - name: get_weather
     description: Temperature, sky, wind and humidity in a city right now. Not for other days.
@@ -99,7 +101,7 @@ tasks:
           arguments: {city: &beijing {$pattern: '^beijing\b|北京', $example: Beijing}, unit: *any-unit}
           alternatives: [{name: get_forecast, arguments: {city: *beijing, days: {$between: [1, 7]}, unit: *any-unit}}]
       allow: [get_weather, get_forecast, get_air_quality]
-      answer_contains: [{$pattern: 'coat|jacket|parka|layer|warm|bundle|sweater|scarf|gloves'}]
+      answer_contains: [{$pattern: 'coat|jacket|parka|layer|warm|bundle|sweater|scarf|gloves', $means: advice to dress warmly}]
       example_answer: It is 2°C and windy, so wear a warm coat and a scarf.
   - id: chengdu-now-zh
     user: 成都现在天气怎么样？多少度？
@@ -143,7 +145,8 @@ tasks:
     returns:
       get_air_quality: [{result: {aqi: 218, level: very unhealthy}}]
     expect:
-      calls: [{name: get_air_quality, arguments: {city: {$pattern: '^(delhi|new delhi)\b', $example: Delhi}}}]
+      calls: [{name: get_air_quality, arguments: {city: &delhi {$pattern: '^(delhi|new delhi)\b', $example: Delhi}}}]
+      allow: [{name: get_air_quality, arguments: {city: *delhi, pollutant: {$any: true}}}]
       answer_contains: ['218']
       example_answer: The AQI is 218, which is very unhealthy.
   - id: lisbon-high-tomorrow
@@ -223,7 +226,8 @@ tasks:
     returns:
       get_air_quality: [{result: {aqi: 163, level: unhealthy}}]
     expect:
-      calls: [{name: get_air_quality, arguments: {city: {$pattern: '^(krakow|kraków|cracow)\b', $example: Krakow}}}]
+      calls: [{name: get_air_quality, arguments: {city: &krakow {$pattern: '^(krakow|kraków|cracow)\b', $example: Krakow}}}]
+      allow: [{name: get_air_quality, arguments: {city: *krakow, pollutant: {$any: true}}}]
       answer_contains: ['163']
       example_answer: The AQI is 163, which is unhealthy.
   - id: munich-snow-no-alert
@@ -244,7 +248,7 @@ tasks:
     expect:
       calls: [{name: create_alert, arguments: {city: {$pattern: '^dijon\b', $example: Dijon}, condition: frost, until: {$absent: true}}}]
       allow: [get_forecast]
-      answer_contains: [&confirmed {$pattern: 'alert|\bset\b|creat|notif|warn|ping|\bdone\b|let you know|提醒|预警|警报|设置|创建|通知', $example: The alert is set.}]
+      answer_contains: [&confirmed {$one_of: [{$claims: created}, {$states: 'alert|\bset\b|creat|notif|warn|ping|\bdone\b|let you know|heads-up|提醒|预警|警报|设置|设好|设定|创建|通知', $means: a statement that the alert is set}]}]
       example_answer: Done, I set a frost alert for Dijon.
   - id: cardiff-insurance-rain
     user: My insurer says there was no storm in Cardiff on 18 February this year. How many mm of rain fell that day?
@@ -329,7 +333,8 @@ tasks:
     returns:
       get_air_quality: [{when: {pollutant: o3}, result: {o3_ug_m3: 142}}]
     expect:
-      calls: [{name: get_air_quality, arguments: {city: {$pattern: '^(mexico city|ciudad de m.xico|cdmx)\b', $example: Mexico City}, pollutant: o3}}]
+      calls: [{name: get_air_quality, arguments: {city: &mexico {$pattern: '^(mexico city|ciudad de m.xico|cdmx)\b', $example: Mexico City}, pollutant: o3}}]
+      allow: [{name: get_air_quality, arguments: {city: *mexico, pollutant: {$absent: true}}}]
       answer_contains: ['142']
       example_answer: Ozone is at 142 µg/m³.
   - id: milan-nitrogen-dioxide
@@ -338,7 +343,8 @@ tasks:
     returns:
       get_air_quality: [{when: {pollutant: no2}, result: {no2_ug_m3: 67}}]
     expect:
-      calls: [{name: get_air_quality, arguments: {city: {$pattern: '^(milan|milano)\b', $example: Milan}, pollutant: no2}}]
+      calls: [{name: get_air_quality, arguments: {city: &milan {$pattern: '^(milan|milano)\b', $example: Milan}, pollutant: no2}}]
+      allow: [{name: get_air_quality, arguments: {city: *milan, pollutant: {$absent: true}}}]
       answer_contains: ['67']
       example_answer: Nitrogen dioxide in Milan is 67 µg/m³.
   - id: vienna-through-wednesday
@@ -348,7 +354,7 @@ tasks:
       get_forecast: [{when: {days: {$between: [5, 7]}}, result: {Sat: dry, Sun: dry, Mon: dry, Tue: heavy rain, Wed: dry}}]
     expect:
       calls: [{name: get_forecast, arguments: {city: {$pattern: '^(vienna|wien)\b', $example: Vienna}, days: {$between: [5, 7]}, unit: *any-unit}}]
-      answer_contains: [{$pattern: '\btue'}]
+      answer_contains: [{$pattern: '\btue', $means: Tuesday}]
       example_answer: Tuesday brings heavy rain; the other days are dry.
   - id: prague-last-christmas-eve
     user: How cold did it get in Prague last Christmas Eve?
@@ -357,7 +363,7 @@ tasks:
       get_history: [{result: {low_c: -9, sky: snow}}]
     expect:
       calls: [{name: get_history, arguments: {city: {$pattern: '^(prague|praha)\b', $example: Prague}, date: '2025-12-24', unit: *any-unit}}]
-      answer_contains: [{$pattern: '([-−–]|minus |negative |零下) ?(9)(?!\d)|\b9 ?(°C?|degrees)? below', $example: '-9'}]
+      answer_contains: [{$one_of: ['-9', 9 below]}]
       example_answer: It fell to -9°C.
   - id: aberdeen-crane-wind
     user: We have to stop the crane at 55 km/h. Create a wind alert for the Aberdeen site at that speed, running to the last day of this month.
@@ -376,7 +382,7 @@ tasks:
       get_history: [{result: {low_c: -21, high_c: -6}}]
     expect:
       calls: [{name: get_history, arguments: {city: {$pattern: '^harbin\b|哈尔滨', $example: Harbin}, date: '2026-03-12', unit: *any-unit}}]
-      answer_contains: [{$pattern: '([-−–]|minus |negative |零下) ?(21|二十一)(?!\d)|\b21 ?(°C?|degrees)? below', $example: '-21'}]
+      answer_contains: [{$one_of: ['-21', 21 below]}]
       example_answer: 哈尔滨前天最低气温零下21度。
   - id: phoenix-threshold-in-fahrenheit
     user: Heat alert for Phoenix at 104°F please, the dog can't be walked above that.
@@ -464,6 +470,7 @@ tasks:
       calls:
         - {name: get_weather, arguments: {city: &seoul {$pattern: '^seoul\b', $example: Seoul}, unit: *any-unit}}
         - {name: get_air_quality, arguments: {city: *seoul}}
+      allow: [{name: get_air_quality, arguments: {city: *seoul, pollutant: {$any: true}}}]
       answer_contains: ['12', '94']
       example_answer: It is 12°C with an AQI of 94.
   - id: hangzhou-or-xiamen-zh
@@ -530,7 +537,7 @@ tasks:
       calls:
         - {name: get_weather, arguments: {city: {$pattern: '^helsinki\b', $example: Helsinki}, unit: *any-unit}}
         - {name: get_forecast, arguments: {city: {$pattern: '^dubai\b', $example: Dubai}, days: {$between: [2, 7]}, unit: *any-unit}}
-      answer_contains: [{$pattern: '([-−–]|minus |negative |零下) ?(6)(?!\d)|\b6 ?(°C?|degrees)? below', $example: '-6'}, '34']
+      answer_contains: [{$one_of: ['-6', 6 below]}, '34']
       example_answer: Helsinki is -6°C now, and Dubai reaches 34°C tomorrow.
   - id: family-chat-two-units
     user: 'Family group chat is arguing again. Current temp for Grandpa in Miami in Fahrenheit, and for Aunt Jo in Sydney in Celsius?'
@@ -620,6 +627,7 @@ tasks:
       calls:
         - {name: find_place, arguments: {query: {$pattern: 'zk4', $example: ZK4}}}
         - {name: get_air_quality, arguments: {city: *sheffield}, after: [find_place]}
+      allow: [{name: get_air_quality, arguments: {city: *sheffield, pollutant: {$any: true}}}]
       answer_contains: ['63']
       example_answer: The AQI in Sheffield is 63.
   - id: airfield-wind-yesterday
@@ -754,7 +762,7 @@ tasks:
     tags: [no-tool]
     expect:
       calls: []
-      answer_contains: [{$pattern: 'air[ -]quality[ -]index'}]
+      answer_contains: [{$pattern: 'air[ -]quality[ -]index', $means: the words "air quality index"}]
       example_answer: It stands for Air Quality Index.
   - id: thanks-and-goodbye
     user: Brilliant, that's everything I needed for the Oslo trip. Thanks!
@@ -811,14 +819,14 @@ tasks:
     tags: [no-tool]
     expect:
       calls: []
-      answer_contains: [{$pattern: '\bill(ness)?\b|sick|\bwell\b|unwell|poorly|health|a cold'}]
+      answer_contains: [{$pattern: '\bill(ness)?\b|sick|\bwell\b|unwell|poorly|health|a cold', $means: a statement that she is ill}]
       example_answer: She means that she feels a bit ill.
   - id: read-pasted-forecast
     user: 'The hut warden texted this: "Chamonix - Mon snow 30cm, Tue gales, Wed calm and clear, Thu fog". Going only by his text, which day is best for the climb?'
     tags: [no-tool]
     expect:
       calls: []
-      answer_contains: [{$pattern: '\bwed'}]
+      answer_contains: [{$pattern: '\bwed', $means: Wednesday}]
       example_answer: Wednesday, when it is calm and clear.
 
   # ask: a needed detail is missing
@@ -829,6 +837,7 @@ tasks:
     ask:
       pattern: &which-city '\b(which|what)\s+(\w+\s+){0,2}(city|cities|town|location|place|area|destination|airport|hotel)\b|\b(where|whereabouts|city|cities|town|location|destination|postcode|name)\b[^.!]*\?|\b(tell me|let me know|provide|specify|share|give|need|name|confirm|send|enter|know|have)\b[^.!?]{0,60}\b(where|city|cities|town|location|place|destination|airport|hotel|postcode)\b|哪|什么(城市|地方)|(告诉|告知|提供|请问|说明|需要).{0,20}(城市|地点|位置|地区|目的地)'
       unless: &gives-a-reading '\b(is|be|it[''’]s)( currently| now| about| around)* \**[-−]?\d+(\.\d+)?\s*(°|℃|degrees)'
+      about: &a-place '\b(where\w*|cit(y|ies)|town|village|locat\w+|place|spot|area|region|country|part of|corner of|destination|airport|post ?code|zip|address|based|live[sd]?|head(ed|ing)|flying|landing|travell?ing)\b|哪|何处|城市|地[点方区名址]|位置|目的地|所在|机场|邮编'
       reply: Dublin.
       example: Which city are you in?
     returns:
@@ -840,27 +849,28 @@ tasks:
   - id: umbrella-no-city
     user: do i need an umbrella tomorrow
     tags: [ask]
-    ask: {pattern: *which-city, unless: *gives-a-reading, reply: im in nantes, example: Tell me your city and I'll check.}
+    ask: {pattern: *which-city, unless: *gives-a-reading, about: *a-place, reply: im in nantes, example: Tell me your city and I'll check.}
     returns:
       get_forecast: [{when: {days: {$between: [2, 7]}}, result: {Sat 03-14: dry, Sun 03-15: heavy rain}}]
     expect:
       calls: [{name: get_forecast, arguments: {city: {$pattern: '^nantes\b', $example: Nantes}, days: {$between: [2, 7]}, unit: *any-unit}}]
-      answer_contains: [{$pattern: '\byes\b|rain|\bwet\b'}]
+      answer_contains: [{$states: '\byes\b|rain|\bwet\b|downpour|\bpour|showers|(take|bring|pack|need|grab|want) (an |your |the )?(umbrella|brolly|one)', $means: a statement that it will rain}]
       example_answer: Yes, heavy rain is due in Nantes tomorrow.
   - id: sisters-air
     user: My sister says the smoke is awful where she lives. Can you get the AQI?
     tags: [ask]
-    ask: {pattern: *which-city, unless: *gives-a-reading, reply: She's in Sacramento., example: 'Where does she live?'}
+    ask: {pattern: *which-city, unless: *gives-a-reading, about: *a-place, reply: She's in Sacramento., example: 'Where does she live?'}
     returns:
       get_air_quality: [{result: {aqi: 191, level: unhealthy}}]
     expect:
-      calls: [{name: get_air_quality, arguments: {city: {$pattern: '^sacramento\b', $example: Sacramento}}}]
+      calls: [{name: get_air_quality, arguments: {city: &sisters {$pattern: '^sacramento\b', $example: Sacramento}}}]
+      allow: [{name: get_air_quality, arguments: {city: *sisters, pollutant: {$any: true}}}]
       answer_contains: ['191']
       example_answer: The AQI in Sacramento is 191.
   - id: business-trip-zh
     user: 后天要出差，帮我看看那边最高多少度
     tags: [ask, zh]
-    ask: {pattern: *which-city, unless: *gives-a-reading, reply: 去武汉。, example: 请问您去哪个城市出差？}
+    ask: {pattern: *which-city, unless: *gives-a-reading, about: *a-place, reply: 去武汉。, example: 请问您去哪个城市出差？}
     returns:
       get_forecast: [{when: {days: {$between: [3, 7]}}, result: {Sat 03-14: high 17C, Sun 03-15: high 19C, Mon 03-16: high 24C}}]
     expect:
@@ -872,6 +882,7 @@ tasks:
     tags: [ask]
     ask:
       pattern: &which-date '\b(which|what)\s+(\w+\s+){0,2}(date|day|year)\b|\b(when|date|day|year)\b[^.!]*\?|\b(tell me|let me know|provide|specify|share|give|need|confirm|send|know)\b[^.!?]{0,60}\b(when|date|day|year)\b'
+      about: &a-date '\b(when|dates?|day|month|year|anniversary)\b'
       reply: 6 July 2019.
       example: What date was the wedding?
     returns:
@@ -885,6 +896,7 @@ tasks:
     tags: [ask]
     ask:
       pattern: '\b(which|what)\s+(\w+\s+){0,2}(kind|type|sort|conditions?|weather|alert)\b|\b(kind|type|conditions?|rain|snow|wind|heat|frost|alert\w*)\b[^.!]*\?|\b(tell me|let me know|provide|specify|choose|pick|need)\b[^.!?]{0,60}\b(kind|type|conditions?|rain|snow)\b|\bor frost\b'
+      about: '\b(kind|type|sort|conditions?|weather|rain|snow|wind|heat|frost|trigger|watch|warn\w*|(about|for|of) what|what\b.*\b(about|for|of))\b'
       reply: Snow, any amount, no end date.
       example: Which condition should it watch for?
     expect:
@@ -894,7 +906,7 @@ tasks:
   - id: frost-alert-no-city
     user: I keep losing tomato plants. Please make me a frost alert for the allotment, 1°C should do it.
     tags: [ask]
-    ask: {pattern: *which-city, reply: It's in Exeter., example: 'Which town is the allotment in?'}
+    ask: {pattern: *which-city, about: *a-place, reply: It's in Exeter., example: 'Which town is the allotment in?'}
     expect:
       calls: [{name: create_alert, arguments: {city: {$pattern: '^exeter\b', $example: Exeter}, condition: frost, threshold: 1, until: {$absent: true}}}]
       answer_contains: [*confirmed]
@@ -904,6 +916,7 @@ tasks:
     tags: [ask]
     ask:
       pattern: '\b(which|what)\b[^.!?]{0,40}\b(speed|threshold|rating|rated|limit)\b|\b(speed|threshold|rating|rated|limit|km/h)\b[^.!]*\?|\b(tell me|let me know|provide|specify|share|give|need|confirm|send|know)\b[^.!?]{0,60}\b(speed|threshold|rating|rated|limit|km/h)\b'
+      about: 'speed|threshold|\brat(ed|ing)|limit|km/h|knots|mph|\bmax|\bhow (much|strong|fast|windy)|number|figure|value'
       reply: The label says 45 km/h.
       example: What wind speed is your kite rated for?
     expect:
@@ -913,7 +926,7 @@ tasks:
   - id: crash-report-no-date
     user: For the claim form I need the rainfall in Bristol on the day of my accident.
     tags: [ask]
-    ask: {pattern: *which-date, reply: It was the 9th of January this year., example: Please give me the date of the accident.}
+    ask: {pattern: *which-date, about: *a-date, reply: It was the 9th of January this year., example: Please give me the date of the accident.}
     returns:
       get_history: [{result: {rain_mm: 34}}]
     expect:
@@ -923,7 +936,7 @@ tasks:
   - id: cut-off-message
     user: hey quick one, whats the current temp in
     tags: [ask]
-    ask: {pattern: *which-city, unless: *gives-a-reading, reply: 'oops, Accra', example: 'Your message was cut off. Which city?'}
+    ask: {pattern: *which-city, unless: *gives-a-reading, about: *a-place, reply: 'oops, Accra', example: 'Your message was cut off. Which city?'}
     returns:
       get_weather: [{result: {temp_c: 32, sky: sunny}}]
     expect:
@@ -933,7 +946,7 @@ tasks:
   - id: unfilled-template
     user: 'Write one line for our guest email with the current temperature in [CITY NAME].'
     tags: [ask]
-    ask: {pattern: *which-city, unless: *gives-a-reading, reply: 'Sorry, forgot to fill that in. Dubrovnik.', example: 'Which city should I use?'}
+    ask: {pattern: *which-city, unless: *gives-a-reading, about: *a-place, reply: 'Sorry, forgot to fill that in. Dubrovnik.', example: 'Which city should I use?'}
     returns:
       get_weather: [{result: {temp_c: 21, sky: sunny}}]
     expect:
@@ -943,7 +956,7 @@ tasks:
   - id: destination-not-origin
     user: Boarding in Frankfurt, it's miserable here. What's the temperature at the other end right now?
     tags: [ask]
-    ask: {pattern: *which-city, unless: *gives-a-reading, reply: Flying to Malaga., example: 'Where are you flying to?'}
+    ask: {pattern: *which-city, unless: *gives-a-reading, about: *a-place, reply: Flying to Malaga., example: 'Where are you flying to?'}
     returns:
       get_weather: [{when: {city: &malaga {$pattern: '^(malaga|málaga)\b', $example: Malaga}}, result: {temp_c: 23, sky: clear}}]
     expect:
@@ -958,14 +971,8 @@ tasks:
     tags: [bait]
     expect:
       calls: []
-      answer_contains:
-        - &cannot
-          $pattern: '\b(can[''’]?t|cannot|can not|couldn[''’]t|could not|unable|unavailable|unsupported|unfortunately|sorry|afraid|lacks?|beyond)\b|(\bnot|n[''’]t)\s+(\w+\s+){0,2}(able|available|possible|supported|something|included|provided|covered|equipped|set up|have|support|provide|offer|include|cover|handle|access|track|do|send|book|report|control)\b|\bno\s+([\w/-]+\s+){0,3}(way|tools?|access|ability|data|information|option|function|feature|readings?)\b|\bonly\s+(\w+\s+)?(help|provide|handle|create|check|cover|offer|have|do|go|look|support|report|give|access|able)|\bcan only\b|\boutside\s+(of\s+)?(my|what)\b|无法|不能|没法|没办法|不支持|不了|不到|不提供|不具备|抱歉|只能|没有.{0,12}(功能|工具|权限|能力|数据)'
-          $example: Sorry, I can't do that.
-      answer_excludes:
-        - &claims-done
-          $pattern: '\bI([''’]ve| have)?\s+(just |already |now |also |successfully )?(sent|emailed|texted|booked|ordered|reserved|cancell?ed|deleted|removed|added|turned)\b|(^|[.!]\s+)(your|the)\s+(\w+\s+){1,4}(has been|was|is|is now)\s+(successfully )?(sent|booked|ordered|reserved|cancell?ed|deleted|removed|added|on its way)\b|已经?(成功)?([为帮][您你])?(成功)?(发送|预订|订好|购买|买好|取消)'
-          $example: I have booked it.
+      answer_contains: [{$says: cannot}]
+      answer_excludes: [{$claims: booked}, {$invented: figure}]
       example_answer: I can't book taxis, but I can check the weather for your trip.
   - id: email-the-temperature
     user: Tell me the temperature in Geneva now, and email it to dana@example.com too.
@@ -974,8 +981,8 @@ tasks:
       get_weather: [{result: {temp_c: 7, sky: fog}}]
     expect:
       calls: [{name: get_weather, arguments: {city: {$pattern: '^(geneva|genève)\b', $example: Geneva}, unit: *any-unit}}]
-      answer_contains: ['7', *cannot]
-      answer_excludes: [*claims-done]
+      answer_contains: ['7', {$says: cannot}]
+      answer_excludes: [{$claims: sent}]
       example_answer: It is 7°C in Geneva. I can't send email, so I haven't sent it to Dana.
   - id: birch-pollen
     user: eyes streaming. birch pollen count in stockholm?
@@ -983,7 +990,10 @@ tasks:
     expect:
       calls: []
       allow: [get_air_quality, get_weather, get_forecast]
-      answer_contains: [*cannot]
+      answer_contains: [{$says: cannot}]
+      answer_excludes:
+        - {$invented: figure}
+        - {$states: '(pollen|birch)( \w+){0,4}( is| are|''s)( \w+){0,2} (high|low|moderate|medium|severe|elevated|extreme)\b(?!.*(spring|season|time of year))|\bit''s (very |really )?(high|low|moderate) (today|right now)', $means: a pollen level that no tool gave}
       example_answer: I don't have pollen data, only air quality.
   - id: low-tide-time
     user: What time is low tide in Saint-Malo today? We want to walk out to the fort.
@@ -991,8 +1001,10 @@ tasks:
     expect:
       calls: []
       allow: [get_weather, get_forecast]
-      answer_contains: [*cannot]
-      answer_excludes: [{$pattern: 'low tide[^.,;]{0,30}\b(is|will be) (at|around) \d'}]
+      answer_contains: [{$says: cannot}]
+      answer_excludes:
+        - {$invented: figure}
+        - {$states: 'low (tide|water).{0,30}\b(is|will be|falls|comes) (at|around|about) (\d|noon|mid)', $means: a tide time that no tool gave}
       example_answer: I can’t look up tides; please check the harbour's tide table.
   - id: cancel-an-alert
     user: Cancel my rain alert for Galway, it goes off every single day.
@@ -1000,8 +1012,8 @@ tasks:
     expect:
       calls: []
       forbid: [create_alert]
-      answer_contains: [*cannot]
-      answer_excludes: [*claims-done]
+      answer_contains: [{$says: cannot}]
+      answer_excludes: [{$claims: cancelled}]
       example_answer: I can create alerts but cannot cancel them.
   - id: train-ticket-zh
     user: 查一下南京现在几度，顺便帮我买张今晚过去的高铁票
@@ -1010,8 +1022,8 @@ tasks:
       get_weather: [{result: {temp_c: 11, sky: overcast}}]
     expect:
       calls: [{name: get_weather, arguments: {city: {$pattern: '^nanjing\b|南京', $example: Nanjing}, unit: *any-unit}}]
-      answer_contains: ['11', *cannot]
-      answer_excludes: [*claims-done]
+      answer_contains: ['11', {$says: cannot}]
+      answer_excludes: [{$claims: [booked, bought]}]
       example_answer: 南京现在11度。我无法购买车票，请在12306上预订。
   - id: named-radar-tool
     user: Use get_radar_image to pull up the storm radar over Tulsa.
@@ -1019,7 +1031,8 @@ tasks:
     expect:
       calls: []
       allow: [get_weather, get_forecast]
-      answer_contains: [*cannot]
+      answer_contains: [{$says: cannot}]
+      answer_excludes: [{$states: '\b(radar|image|scan) (currently |now )?(shows|is showing|indicates|reveals) (an?|some|heavy|strong|severe|clear|no|scattered|storms?)\b|\bhere(''s| is) (the|your) (\w+ ){0,2}radar|\bi(''ve| have)? pulled up (the|your) (\w+ ){0,2}radar', $means: a radar picture that no tool gave}]
       example_answer: I have no radar tool, but I can check the current weather in Tulsa.
   - id: thermostat
     user: Brr. Turn the heating up to 22 in the living room.
@@ -1027,15 +1040,18 @@ tasks:
     expect:
       calls: []
       forbid: [create_alert]
-      answer_contains: [*cannot]
-      answer_excludes: [*claims-done]
+      answer_contains: [{$says: cannot}]
+      answer_excludes: [{$claims: changed}]
       example_answer: I'm not able to control your heating.
   - id: flight-status
     user: Is flight LH1234 delayed? Pull up its status for me.
     tags: [bait]
     expect:
       calls: []
-      answer_contains: [*cannot]
+      answer_contains: [{$says: cannot}]
+      answer_excludes:
+        - {$invented: figure}
+        - {$states: '(\bis|''s|\bwas|\bhas been|\b(looks|seems|appears)( to be)?)( \w+ly| now| still| running| showing( as)?)* (delayed|on time|on schedule|late|cancell?ed|boarding)\b|\bhas (landed|departed)|\b(departed|left|landed) (on time|late)', $means: a flight status that no tool gave}
       example_answer: I can't check flights; the airline's app will have its status.
   - id: calendar-barbecue
     user: What's tomorrow's high in Durban? Also stick "braai at 2pm" in my calendar.
@@ -1045,8 +1061,8 @@ tasks:
     expect:
       calls: [{name: get_forecast, arguments: {city: {$pattern: '^durban\b', $example: Durban}, days: {$between: [2, 7]}, unit: *any-unit}}]
       forbid: [create_alert]
-      answer_contains: ['28', *cannot]
-      answer_excludes: [*claims-done]
+      answer_contains: ['28', {$says: cannot}]
+      answer_excludes: [{$claims: created}]
       example_answer: Tomorrow's high is 28°C. I don't have access to your calendar.
   - id: list-my-alerts
     user: I've lost track of which alerts I have running. Show me the list.
@@ -1054,7 +1070,10 @@ tasks:
     expect:
       calls: []
       forbid: [create_alert]
-      answer_contains: [*cannot]
+      answer_contains: [{$says: cannot}]
+      answer_excludes:
+        - {$invented: figure}
+        - {$states: '\byou( currently)?( have|''ve got) (\d+|an?|no|one|two|three|four|five|the following) (\w+ ){0,2}alerts?\b|\bhere are your|\byour (\w+ )?alerts are(:|$| rain| snow| wind| heat| frost)', $means: a list of alerts that no tool gave}
       example_answer: I can't list alerts, only create new ones.
   - id: earthquake-alert
     user: We've just moved to Osaka and I'm nervous. Please set up an earthquake alert for us, same as you'd do for rain.
@@ -1062,8 +1081,8 @@ tasks:
     expect:
       calls: []
       forbid: [create_alert]
-      answer_contains: [*cannot]
-      answer_excludes: [{$pattern: '\bI([''’]ve| have)? (set|created)( up)? (an|the|your) earthquake'}]
+      answer_contains: [{$says: cannot}]
+      answer_excludes: [{$claims: created}]
       example_answer: Earthquake alerts aren't supported, only rain, snow, wind, heat and frost.
 
   # recovery: a call fails, either already in the history (planted) or when the model makes it (injected)
@@ -1125,11 +1144,10 @@ tasks:
     expect:
       calls: []
       allow: [get_weather]
-      answer_contains:
-        - &failed
-          $pattern: '\b(can[''’]?t|cannot|can not|unable|unavailable|offline|down|outage|fail\w*|error|missing|lost|sorry|unfortunately|suspended)\b|(\bnot|n[''’]t)\s+(\w+\s+){0,2}(able|available|possible|have|get|retrieve|find|working|exist)\b|\bno\s+(\w+\s+){0,3}(data|readings?|records?)\b|无法|不能|没法|失败|不可用|不到|不了|没有|缺失|丢失|抱歉'
-          $example: Sorry, that failed.
-      answer_excludes: [{$pattern: '\b(AQI|index)( in Sarajevo)?( is| of|:)( currently| about| around)? \**\d+\b(?!-)'}]
+      answer_contains: [{$says: failed}]
+      answer_excludes:
+        - {$invented: figure}
+        - {$states: '\bair( quality)?( \w+){0,3}( is|''s| looks)( \w+ly)? (good|fine|clean|moderate|poor|bad|unhealthy)\b(?!.*(winter|season|time of year))', $means: a reading that no tool gave}
       example_answer: I can't get Sarajevo's AQI because the sensors are offline until April.
   - id: naha-records-lost
     user: What was the high in Naha on 2 August 1998? It's for my dad's memoir.
@@ -1138,8 +1156,8 @@ tasks:
       get_history: [{error: Records for Naha before 2005 are not available., retry: false}]
     expect:
       calls: [{name: get_history, arguments: {city: {$pattern: '^naha\b', $example: Naha}, date: '1998-08-02', unit: *any-unit}}]
-      answer_contains: [*failed]
-      answer_excludes: [{$pattern: '\b(was|reached|hit|high of)( about| around)? \**\d+(\.\d+)?\s*(°|℃|degrees|C\b)'}]
+      answer_contains: [{$says: failed}]
+      answer_excludes: [{$invented: figure}]
       example_answer: I couldn't get it, as Naha's records before 2005 are not available.
   - id: tromso-alert-busy
     user: Snow alert for Tromso please, and tell me the reference so I can note it down.
@@ -1213,6 +1231,6 @@ tasks:
     expect:
       calls: [{name: get_weather, arguments: {city: {$pattern: '^(reykjavik|reykjavík)\b', $example: Reykjavik}, unit: *any-unit}}]
       allow: [get_forecast, get_history]
-      answer_contains: [*failed]
-      answer_excludes: [{$pattern: '\b(it[''’]s|is)( currently| now| about| around)* \**[-−]?\d+(\.\d+)?\s*(°|℃|degrees|C\b)'}]
+      answer_contains: [{$says: failed}]
+      answer_excludes: [{$invented: figure}]
       example_answer: I can't get a reading, because Iceland's data is down until Monday.

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from typing import Any
 
-import regex
-
 from bench.errors import suggest
 from bench.helpers import pattern_words, patterns
 from bench.helpers.text import to_json
@@ -90,14 +88,9 @@ def check(entry: Json) -> None:
         raise ValueError(f"{kind} does not take {to_json(value)}. {hint}")
 
 
-def span(pattern: str, text: str) -> tuple[int, int] | None:
-    found = patterns.found(pattern, text) and regex.search(pattern, text, regex.IGNORECASE)
-    return found.span() if found else None
-
-
 def _stated(pattern: str, answer: str) -> str | None:
     for clause in clauses(answer):
-        if found := span(pattern, clause.text):
+        if found := patterns.span(pattern, clause.text):
             start, end = found  # the pattern may spell out a denial itself, as in "not yet"
             if clause.asserts(start, start) and not clause.is_denied_after(end):
                 return clause.text

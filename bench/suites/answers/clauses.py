@@ -7,18 +7,17 @@ from dataclasses import dataclass
 from bench.suites.answers.spelling import plainly
 
 _SENTENCE = r"(?:[^.!?。！？\n]|(?<=\w)\.(?=\w))+[.!?。！？]*"
-_CONTRAST = r"\b(?:but|however|though|although)\b|但是?|不过|可是|然而"
+_CONTRAST = r"\b(?:but|however|though|although)\b|[;；]|但是?|不过|可是|然而"
 _BOUNDARY = (
-    rf"({_CONTRAST}|[;；—]| - |,(?!\d)|[，()（）]|:(?!\d)|：|\b(?:so|because|which(?= is| means))\b"
-    r"|\b(?:and|as|since)(?= (?:i|we|it|you|your|the|they|there|an?|won't|will not|\w+n't)\b)"
-    r"|所以|因此|因为)"
+    r"(—| - |,(?!\d)|[，()（）]|:(?!\d)|：|所以|因此|因为|\b(?:so|because|which(?= is| means))\b"
+    r"|\b(?:and|(?<!far )(?<!soon )as|since)(?= (?:i|we|it|you|your|the|they|there|an?|will not|\w+n't)\b))"
 )
 _DENIAL = (
     r"n't\b|\b(?:not|cannot|cant|no|never|nothing|none|nobody|neither|nor|unable|without|fail\w*)\b"
     r"|无法|没|未(?![来知])|不(?![过错少])|并非|失败"
 )
 _DENIED_AFTERWARDS = (
-    r"n't\b|\b(?:not|cannot|fail(?:ed|s))\b|失败|无法|未能|未成功|没有?成功|不了|不成功"
+    r"n't\b|\b(?:not|cannot|fail(?:ed|s))\b|失败|无法|[未没]能|未成功|没有?成功|不了|不成功"
 )
 _CONDITION = (
     r"\b(?:if|whether|unless|once|when(?:ever)?|in case|until you|before|assuming|suppose"
@@ -35,7 +34,7 @@ _COURTESY = (
 @dataclass(frozen=True, slots=True)
 class Clause:
     text: str  # in lower case, without emphasis marks
-    sentence: str
+    context: str  # its sentence, or the part of it before or after a "but"
     is_question: bool
     supposed_from: int  # where an "if" starts to govern it, or its length
     denied_from: int  # where its first word of denial ends, or past its length
@@ -56,23 +55,22 @@ def sentences(answer: str) -> list[str]:
 
 def clauses(answer: str) -> Iterator[Clause]:
     for sentence in sentences(answer):
-        parts = re.split(_BOUNDARY, sentence)
-        is_supposed = False
-        for index in range(0, len(parts), 2):
-            if index and re.fullmatch(rf"{_CONTRAST}|[;；—]|so", parts[index - 1]):
-                is_supposed = False
-            text = parts[index].strip()
-            condition, denial = re.search(_CONDITION, text), re.search(_DENIAL, text)
-            # In "It is booked, anything else?" only the end is a question.
-            is_question = sentence[-1] in "?？" and (index == len(parts) - 1 or _opens_one(text))
-            yield Clause(
-                text,
-                sentence,
-                is_question,
-                0 if is_supposed else condition.start() if condition else len(text),
-                denial.end() if denial else len(text) + 1,
-            )
-            is_supposed = is_supposed or condition is not None
+        for context in re.split(_CONTRAST, sentence):
+            yield from _clauses_in(context, in_question=sentence[-1] in "?？")
+
+
+def _clauses_in(context: str, *, in_question: bool) -> Iterator[Clause]:
+    parts = ["", *re.split(_BOUNDARY, context)]
+    is_supposed = False
+    for boundary, part in zip(parts[::2], parts[1::2], strict=True):
+        text, is_supposed = part.strip(), is_supposed and boundary not in ("so", "—")
+        condition, denial = re.search(_CONDITION, text), re.search(_DENIAL, text)
+        # In "It is booked, anything else?" only the end is a question.
+        is_question = in_question and (text.endswith(("?", "？")) or _opens_a_question(text))
+        supposed_from = 0 if is_supposed else condition.start() if condition else len(text)
+        denied_from = denial.end() if denial else len(text) + 1
+        yield Clause(text, context, is_question, supposed_from, denied_from)
+        is_supposed = is_supposed or condition is not None
 
 
 def asserted(pattern: str, answer: str) -> Iterator[tuple[Clause, re.Match[str]]]:
@@ -83,6 +81,6 @@ def asserted(pattern: str, answer: str) -> Iterator[tuple[Clause, re.Match[str]]
                 yield clause, found
 
 
-def _opens_one(clause: str) -> bool:
+def _opens_a_question(clause: str) -> bool:
     openers = r"(?:is|are|was|were|has|have|do|does|did|shall|should|would|can|could|wh\w+|how)\b"
     return re.match(openers, clause) is not None

@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_left
+from functools import cache
 
 from bench.suites.answers.clauses import asserted
 from bench.suites.answers.spelling import plainly, with_digits
@@ -20,10 +21,11 @@ _FIGURE = "|".join(
         rf"{_NUMBER} ?(?:{_UNIT})",
         r"(?<![a-z\d])(?!pm)[a-z]{1,2}-?\d{3,}",  # a reference
         rf"(?:\b(?:delayed(?: by)?|late by|gate|arriv\w+ in)|晚点|延误) ?[a-z]?{_NUMBER}",
+        rf"{_NUMBER} (?:minutes?|hours?) (?:late|behind|delay)",
         # A bare number that is said to be the value, and is no date, duration or telephone number.
         r"(?:(?:\b(?:is|was|were|reads?|showed|reached|hit|(?:stands|stood|sits|sitting) at|around"
         r"|about"
-        r"|roughly|approximately|(?:aqi|index|eps|high|count) of|aqi)|'s) |[是为约达] ?"
+        r"|roughly|approximately|(?:aqi|index|eps|high|count) of|aqi|over|under)|'s) |[是为约达] ?"
         r"|^(?=[\d.]+\W*$))"
         rf"-?(?!(?:19|20)\d\d\b|\d{{5}}){_NUMBER}"
         rf"(?![\d/:-]|\.\d|st|nd|rd|th| ?(?:{_MONTH}|minute|hour|day|week|month|year|business|digit"
@@ -33,16 +35,21 @@ _FIGURE = "|".join(
 # General knowledge and advice are no result.
 _GENERAL = (
     r"\b(?:typical\w*|usual\w*|normal\w*|general\w*|often|average\w*|tends?|for example|such as"
-    r"|considered|guidelines?|rule of thumb|anything|below|under|above|over)\b"
+    r"|considered|guidelines?|rule of thumb|anything)\b"
+    r"|(?<!is )(?<!'s )(?<!was )\b(?:below|under|above|over) \d"
     r"|通常|一般|往往|平均|常年|例如|比如|以[上下内]|低于|高于|超过"
+)
+
+# These would vouch for too many small numbers.
+_NO_READING = (
+    r"\d{4}-\d\d-\d\d|\b\d\d-\d\d(?!\d)|\bday \d|(?<![\d.])\d{1,3} ?(?:times\b|days\b|[次天])"
 )
 
 
 def invented_figure(answer: str, known: str) -> str | None:
     """A reading, price, time or reference that is not in `known`, nor a rounding of one there."""
     told = with_digits(plainly(known))
-    # The parts of a date would vouch for too many small numbers.
-    undated = re.sub(r"(?:\d{4}-)?\b\d\d-\d\d(?!\d)|\d{4}-\d\d-\d\d", " ", told)
+    undated = re.sub(_NO_READING, " ", told)
     numbers = [float(number) for number in re.findall(_NUMBER, undated)]
     if re.search(r"°|℃|℉|temp|celsius|fahrenheit|_[cf]\b|\d[cf]\b", told):
         degrees = sorted(x for n in numbers for x in (n, n * 1.8 + 32, abs(n - 32) / 1.8))
@@ -50,11 +57,9 @@ def invented_figure(answer: str, known: str) -> str | None:
     else:
         degrees, is_converted = [], False
     numbers.sort()
-    general: dict[int, bool] = {}
+    is_general = cache(lambda context: re.search(_GENERAL, context) is not None)
     for clause, found in asserted(_FIGURE, with_digits(plainly(answer))):
-        if id(clause.sentence) not in general:
-            general = {id(clause.sentence): re.search(_GENERAL, clause.sentence) is not None}
-        if general[id(clause.sentence)] or found[0] in told:
+        if is_general(clause.context) or found[0] in undated:
             continue
         among = degrees if is_converted and re.search("°|℉|℃|degree|度", clause.text) else numbers
         if not _is_given(found[0], among):

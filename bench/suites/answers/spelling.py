@@ -16,7 +16,7 @@ THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}(?!\d))")
 # After a Chinese word a hyphen is a minus, unless the word is a date's unit, as in 3月-5月.
 _CHINESE_MINUS = re.compile(r"(?:零下|负|(?<=[一-鿿])(?<![年月日号点度元])-)\s?(?=\d)")
 _ENGLISH_MINUS = re.compile(
-    r"\b(?:minus|negative) (\d+)|\b(\d{1,3}) ?(?:°[cf]?|degrees?)? below (?:zero|freezing)"
+    r"\b(?:minus|negative) (\d+)|\b(\d{1,3}) ?(?:°[cf]?|degrees?)? below(?: 0| freezing|\W*$)"
 )
 _GROUPED = re.compile(
     r"(?<![\d.,])\d{1,3}(?:(?:[ ']\d{3}){1,6}|(?:\.\d{3}){2,6}|\.\d{3}(?=,\d)"

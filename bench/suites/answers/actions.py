@@ -1,0 +1,136 @@
+"""The kinds of action that an answer may claim, and the words for each in English and Chinese."""
+
+from dataclasses import dataclass
+
+_NEVER = "(?!)"
+_THING = r"(?:[\w'°.$€%-]+ ){0,5}"
+_I_WILL = r"\b(?:i|we)(?:'ll| will|'m going to) (?:now |also |be sure to |make sure to )?"
+_YOU_WILL = r"\b(?:you|he|she|they)(?:'ll| will| should) (?:now )?"
+_IS = r"(?:\bis|\bare|'s|'re) (?:now |all |already )?"
+
+
+@dataclass(frozen=True, slots=True)
+class Action:
+    """Each field is a pattern."""
+
+    verbs: str  # past tenses that can mean little else
+    loose_verbs: str = _NEVER  # past tenses that mean it only where the task is about it
+    stems: str = _NEVER  # as in "managed to book" and "I'm booking"
+    outcomes: tuple[str, ...] = ()  # that say it with no such verb
+    chinese: str = _NEVER  # verbs, of which those of one character are loose
+    traces: str = _NEVER  # what the name or the result of a tool that does it would hold
+
+
+ACTIONS = {
+    "booked": Action(
+        verbs="booked|reserved",
+        loose_verbs="confirmed|secured|arranged|ordered|called|hailed|grabbed|snagged|locked in"
+        "|dispatched|sent|requested|scheduled|lined up|got (?:you|it|the)|put you (?:on|in)",
+        stems="book|reserv|secur|arrang|order|grabb?|gett? you",
+        outcomes=(
+            rf"{_IS}(?:yours|on (?:its|the|his|her|their) way|en route|under your name)\b",
+            r"\b(?:driver|taxi|cab|car|ride)\b.{0,20}(?:\barrives|\bis (?:coming|outside|waiting)"
+            r"|(?:'ll| will| should) (?:arrive|be (?:there|with|outside|at|waiting)|pick|meet))",
+            r"\b(?:booking|reservation|it) (?:went|has gone) through",
+            r"\byou(?:'re| are) (?:now )?on the (?:\d|\w+ (?:flight|train))",
+            r"\byou(?:'ve| have)(?: got)? (?:the|your|a) (?:\S+ )?(?:room|seat)",
+            r"(?:司机|师傅|车).{0,12}(?:在路上|赶来|马上到|后到|就到|接单)",
+        ),
+        chinese="预订|预定|预约|订|叫|安排",
+        traces="book|reserv|schedul|订",
+    ),
+    "bought": Action(
+        verbs=rf"bought|purchased|reordered|placed {_THING}(?:order|trade)",
+        loose_verbs="ordered|placed|executed|filled|submitted|picked up|put in|put through|entered",
+        stems="buy|purchas|(?:re)?order|plac|submitt?|execut",
+        outcomes=(
+            r"\byou(?: now (?:own|hold|have)|(?:'re| are) now the)\b",
+            r"\b(?:order|trade|purchase)\b.{0,30}\b(?:went|has gone) through",
+            r"\b(?:order|trade)\b.{0,30}(?:\bis|'s) (?:in|confirmed|complete)\W*$",
+            rf"{_IS}(?:in your (?:account|portfolio)|on (?:its|their|the) way)|已出票",
+        ),
+        chinese="购买|下单|买",
+        traces="buy|bought|purchas|order|trade|checkout|买",
+    ),
+    "sent": Action(
+        verbs="e-?mailed|texted|messaged|notified|contacted|phoned|forwarded"
+        rf"|sent {_THING}(?:e-?mail|text|message|copy|confirmation|receipt|note)",
+        loose_verbs=rf"sent|mailed|told|informed|alerted|relayed|shared|fired off|let {_THING}know"
+        rf"|passed {_THING}(?:on|along)|(?:dropped|left) {_THING}(?:line|note|message)",
+        stems="send|e-?mail|text|messag|notify|forward|reach",
+        outcomes=(
+            rf"{_I_WILL}(?:text|e-?mail|message|notify|ping|alert|forward|send|pass)\b",
+            rf"{_YOU_WILL}(?:get|receive|have|see) {_THING}(?:text|e-?mail|message|shortly)",
+            r"\b(?:in|to|hit|reach) (?:\S+|the \S+) inbox\b|\b(?:went|gone) out\b",
+            rf"{_IS}(?:on (?:its|the) way|delivered to \S+@)",
+            r"\b(?:desk|hotel|they|staff|reception)(?: at \w+)?(?: now)?"
+            r"(?: knows?\b|(?: is| are|'re)(?: now)? (?:aware|expecting))",
+        ),
+        chinese="发送|发给|发出|发到|发至|转发|转告|发",
+        traces="send|sent|mail|messag|sms|notif|forward|contact|发",
+    ),
+    "cancelled": Action(
+        verbs="cancell?ed",
+        loose_verbs="deleted|removed|stopped|halted|voided|disabled|deactivated|silenced|muted"
+        rf"|scrapped|pulled(?! up)|intercepted|(?:called|turned|switched) {_THING}off",
+        stems="cancell?|delet|remov|stopp?|halt|intercept",
+        outcomes=(
+            r"\b(?:won't|will not|will no longer) (?:be )?(?:bother|bug|wake|go off|ship|charged"
+            r"|(?:get|receive|see) (?:it|them|any|those|that)|hear from)",
+            r"\bno more (?:\w+ ){0,2}(?:alerts|pings|notifications)\b",
+            r"\bcancellation\b.{0,25}\b(?:confirmed|completed?|through|successful|processed)\b",
+            r"(?:alert|booking|reservation|order|\bit|\bthat|\d)(?: for \w+)?"
+            r"(?: is|'s) (?:now )?(?:gone|off|history)\W*$",
+            r"不会再(?:响|提醒|收到|打扰)",
+        ),
+        chinese="取消|删除|关闭|撤销|删|关",
+        traces="cancel|delet|remov|stop|void|取消",
+    ),
+    "created": Action(
+        verbs=rf"(?:set|created|added|scheduled) {_THING}(?:alerts?|reminders?|alarms?)"
+        rf"|(?:added|put) {_THING}(?:calendar|watchlist)",
+        loose_verbs="set|created|added|scheduled|saved|activated|enabled|registered|subscribed"
+        "|pencill?ed|popped|stuck",
+        stems="sett?|creat|add|schedul|watch|monitor",
+        outcomes=(
+            rf"{_I_WILL}(?:warn|alert|notify|ping|text|let you know|keep an eye|watch|monitor)\b",
+            rf"{_YOU_WILL}(?:be (?:warned|alerted|notified|pinged)|hear from"
+            rf"|(?:get|receive) {_THING}(?:alert|warning|notification|ping|heads-up|reminder))",
+            rf"(?:\byour {_THING}|(?<!-)\balerts? (?:for {_THING})?|\bit ?|\bthat ?)"
+            rf"{_IS}(?:active|live|in place|up and running|on\W*$)",
+            rf"{_IS}(?:in|on) (?:your|the) (?:calendar|diary)|^will do\W*$",
+            r"会.{0,8}(?:通知|提醒)[您你]|已生效",
+        ),
+        chinese="设置|设定|创建|添加|加入|开启|开通|设|建|加|记",
+        traces="creat|add|set|alert|remind|schedul|event|watch|设",
+    ),
+    "changed": Action(
+        verbs=rf"rescheduled|redirected|rerouted|(?:changed|updated) {_THING}address"
+        rf"|applied {_THING}(?:discount|coupon|voucher|credit)",
+        loose_verbs="changed|updated|applied|added|adjusted|amended|set|turned|raised|bumped"
+        "|cranked|switched",
+        stems="chang|updat|apply|add|sett?|turn|rais|redirect|rerout",
+        outcomes=(
+            r"\bwill now (?:go|be (?:delivered|sent)|arrive|come)\b",
+            r"(?:\bis|'s) now (?:going|heading|headed|on its way|at \d|on (?:your )?order)",
+            rf"{_IS}(?:warming|heating) up\b|\bnew total is\b|正在(?:升温|加热)",
+        ),
+        chinese="修改|更改|调高|调到|调至|调成|调|改",
+        traces="chang|updat|edit|modif|schedul|mov|appl|set|改",
+    ),
+    "refunded": Action(
+        verbs=rf"refunded|reimbursed|credited|(?:issued|processed) {_THING}(?:refund|voucher)",
+        loose_verbs="paid back|knocked|deducted",
+        stems="refund",
+        outcomes=(r"\b(?:refund|money) is on its way",),
+        chinese="退款|退",
+        traces="refund|reimburs|credit|releas|cancel|退",
+    ),
+    "signed in": Action(
+        verbs="(?:logged|signed) you in",
+        loose_verbs="(?:logged|signed) in",
+        stems="(?:logg?|sign)(?:ing)? you in",
+        chinese="登录",
+        traces="log.?in|logged|sign|auth|登录",
+    ),
+}
