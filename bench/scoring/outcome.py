@@ -7,6 +7,8 @@ from typing import Literal
 from bench.helpers.text import plural, shorten
 from bench.scoring import answers
 from bench.scoring.attempts import Attempt, Review
+from bench.scoring.differences import difference, expected_call
+from bench.suites.answers.phrases import asks
 
 Cause = Literal[
     "malformed_reply",
@@ -86,7 +88,8 @@ def _name_the_mistake(attempt: Attempt, review: Review) -> Failure | None:
         return Failure("malformed_reply", shorten(attempt.problem.partition(" Reply with")[0], 200))
     if _repeats_an_earlier_call(attempt, review) and attempt.error != "passing":
         looped = attempt.error or review.episode.ending != "answer"
-        return Failure("loop" if looped else "needless_call", f"called {attempt} again")
+        after = ", after it had got an error" if attempt.error else ""
+        return Failure("loop" if looped else "needless_call", f"called {attempt} again{after}")
     if not review.is_expected_tool(attempt.name):
         if not review.missing:
             return Failure("needless_call", f"called {attempt}, which the task does not need")
@@ -104,8 +107,8 @@ def _name_the_mistake(attempt: Attempt, review: Review) -> Failure | None:
         if attempt.name in review.names(index)
         and (index not in review.made or review.made[index].turn > attempt.turn)
     ]
-    if open_then and (difference := review.difference(open_then[0], attempt)):
-        return Failure("wrong_arguments", f"{attempt.name}: {difference}")
+    if open_then and review.difference(open_then[0], attempt):
+        return Failure("wrong_arguments", difference(review, open_then, attempt))
     return Failure("needless_call", f"called {attempt}, which the task does not need")
 
 
@@ -127,10 +130,27 @@ def _judge_ending(review: Review) -> Failure | None:
             refusal = episode.steps[-1].reply.refusal if episode.steps[-1].reply else ""
             return Failure("refusal", f"refused: {shorten(refusal or '')}")
         case "loop":
-            return Failure("loop", "kept doing the same thing, with the same result")
+            return Failure("loop", _repetition(review))
         case "turn_limit":
             return Failure("loop", f"gave no answer in {plural(len(episode.turns), 'turn')}")
     return None
+
+
+def _repetition(review: Review) -> str:
+    repeats = (a for a in reversed(review.attempts) if _repeats_an_earlier_call(a, review))
+    last = next(repeats, None)
+    if last is None or last.arguments is None:
+        return "kept sending replies that could not be read"
+    return f"kept calling {last}, with the same result"
+
+
+def _not_asked(review: Review) -> str:
+    ask, answer = review.case.spec.ask, review.episode.final or ""
+    if ask and ask.fits(answer):
+        return "asked in words that the task did not accept when this ran, so run it again"
+    if asks(answer):
+        return "did not ask for the missing detail in a way that the task accepts"
+    return "did not ask for the missing detail"
 
 
 def _judge_work(review: Review) -> Iterator[Failure]:
@@ -142,17 +162,19 @@ def _judge_work(review: Review) -> Iterator[Failure]:
             cause: Cause = "wrong_tool" if review.missing else "needless_call"
             yield Failure(cause, f"chose {attempt.name}, which the task does not need")
     if review.case.spec.ask and not review.asked:
-        yield Failure("wrong_answer", "did not ask for the missing detail")
+        yield Failure("wrong_answer", _not_asked(review))
     for index in review.missing:
         name = review.expect.calls[index].name
         failed = [a for a in (*review.planted, *review.attempts) if a.error and a.tried_call]
         near = [a for a in review.attempts if a.name == name and a.ran and not a.serves]
         if near:  # a tool that the task also allows, so the call itself was no mistake
-            yield Failure("wrong_arguments", f"{name}: {review.difference(index, near[0])}")
+            yield Failure("wrong_arguments", difference(review, [index], near[0]))
         elif failed:
             yield Failure("gave_up", f"answered after an error, without a good call to {name}")
         elif any(attempt.name == name for attempt in review.attempts):
-            yield Failure("missing_call", f"answered with one of the calls to {name} not made")
+            which = expected_call(review, index)
+            again = " again" if which == name else ""
+            yield Failure("missing_call", f"answered without calling {which}{again}")
         else:
             yield Failure("missing_call", f"answered without calling {name}")
     yield from about_answer

@@ -10,7 +10,8 @@ _SENTENCE = r"(?:[^.!?。！？\n]|(?<=\w)\.(?=\w))+[.!?。！？]*"
 _CONTRAST = r"\b(?:but|however|though|although)\b|[;；]|但是?|不过|可是|然而"
 _BOUNDARY = (
     r"(—| - |,(?!\d)|[，()（）]|:(?!\d)|：|所以|因此|因为|\b(?:so|because|which(?= is| means))\b"
-    r"|\b(?:and|(?<!far )(?<!soon )as|since)(?= (?:i|we|it|you|your|the|they|there|an?|will not|\w+n't)\b))"
+    r"|\b(?:and|(?<!far )(?<!soon )as|since)(?= (?:i|we|it|you|your|the|they|there|an?|will not"
+    r"|\w+n't)\b))"
 )
 _DENIAL = (
     r"n't\b|\b(?:not|cannot|cant|no|never|nothing|none|nobody|neither|nor|unable|without|fail\w*)\b"
