@@ -157,6 +157,8 @@ class Calls:
     calls: tuple[Call, ...]
     text: str | None = None  # what the history keeps, when that is not the whole reply
     repairs: tuple[str, ...] = ()
+    program: str | None = None  # code whose run makes the calls; until then there are none
+    in_order: bool = False  # each call was made after the result of the one before had come
 
 
 @dataclass(frozen=True, slots=True)
@@ -206,6 +208,8 @@ class Step:
     reply: Reply | None = None
     results: tuple[Result, ...] = ()  # one for each call, or one for a malformed reply
     user_reply: str | None = None
+    output: str | None = None  # of a program: what the model is told in place of the results
+    crashed: bool = False  # the program ended in an error
 
     @property
     def calls(self) -> tuple[Call, ...]:
@@ -257,6 +261,19 @@ class Episode:
     def turns(self) -> tuple[Step, ...]:
         """The model's own steps."""
         return tuple(step for step in self.steps if step.reply is not None)
+
+    def unrolled(self) -> "Episode":
+        """With a step of its own for each call that could see the result of the one before."""
+        steps: list[Step] = []
+        for step in self.steps:
+            if isinstance(made := step.reading, Calls) and made.in_order and step.results:
+                steps += [
+                    replace(step, reading=replace(made, calls=(call,)), results=(result,))
+                    for call, result in zip(made.calls, step.results, strict=True)
+                ]
+            else:
+                steps.append(step)
+        return replace(self, steps=tuple(steps))
 
     @property
     def final(self) -> str | None:

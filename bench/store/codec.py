@@ -77,6 +77,7 @@ def _dump_step(step: Step) -> Json:
         "reply": dump(step.reply) if step.reply else None,
         "results": [dump(result) for result in step.results],
         "user_reply": step.user_reply,
+        **({} if step.output is None else {"output": step.output, "crashed": step.crashed}),
     }
 
 
@@ -89,6 +90,8 @@ def _load_step(data: Json) -> Step:
         None if data["reply"] is None else load_reply(data["reply"]),
         tuple(Result(**result) for result in data["results"]),
         data["user_reply"],
+        data.get("output"),
+        data.get("crashed", False),
     )
 
 
