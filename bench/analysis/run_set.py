@@ -1,19 +1,22 @@
 """One run or several as a single body of results, in which unlike things are never pooled."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import pandas as pd
 
+from bench.analysis.model_names import model_names
 from bench.errors import InputError
 from bench.helpers.text import digest
 from bench.records import Delivery
+from bench.store.manifest import Manifest
 from bench.store.stored_run import StoredRun, Transcript
 from bench.suites.format import ORIGINAL
 
 CELL = ["model", "strategy"]
+_JSON_MODE = "json"  # the strategy under which a server enforces syntax and nothing more
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +25,7 @@ class CellEpisodes:
 
     model: str
     strategy: str
+    run: str
     delivery: Delivery
     episodes: pd.DataFrame
     scored: pd.DataFrame
@@ -33,7 +37,12 @@ class CellEpisodes:
     @property
     def remarks(self) -> tuple[str, ...]:
         """How its requests really went, in words."""
-        return self.delivery.remarks
+        return remarks_of(self.episodes["plain_strategy"].iloc[0], self.delivery)
+
+    @property
+    def is_held_to_a_schema(self) -> bool:
+        """Whether the server made a bad name or argument impossible."""
+        return self.delivery.enforced and self.episodes["plain_strategy"].iloc[0] != _JSON_MODE
 
     @property
     def why_empty(self) -> str | None:
@@ -46,7 +55,7 @@ class CellEpisodes:
 class RunSet:
     """Runs that share a model are pooled only when they differ in nothing but their strategies.
 
-    Otherwise the model's name gains the run's, as in `local (monday)`.
+    Otherwise the model's name gains the run's, as in `openai/gpt-4o (monday)`.
     """
 
     def __init__(self, runs: Sequence[StoredRun], *, is_brief: bool = False) -> None:
@@ -56,11 +65,23 @@ class RunSet:
             if folders.count(folder) > 1:
                 raise InputError(f"{run.path} is named twice. Name each run once.")
         self.runs = dict(zip(_numbered([folder.name for folder in folders]), runs, strict=True))
-        models = dict.fromkeys(model for run in runs for model in run.info.models)
-        self.kept_apart = [model for model in models if not _can_pool(model, runs)]
+        # By run, and then by the label that the run has for the model.
+        self.model_names = dict(
+            zip(self.runs, model_names([run.info for run in runs]), strict=True)
+        )
+        uses = defaultdict(list)
+        for run_name, names in self.model_names.items():
+            for label, name in names.items():
+                uses[name].append((self.runs[run_name].info, label))
+        self.kept_apart = [name for name, used in uses.items() if not _can_pool(used)]
 
     def model_label(self, run_name: str, model: str) -> str:
-        return f"{model} ({run_name})" if model in self.kept_apart else model
+        name = self.model_names[run_name][model]
+        return f"{name} ({run_name})" if name in self.kept_apart else name
+
+    @property
+    def has_equal_conditions(self) -> bool:
+        return len({_conditions(run.info) for run in self.runs.values()}) == 1
 
     @cached_property
     def episodes(self) -> pd.DataFrame:
@@ -85,7 +106,7 @@ class RunSet:
             run, *stored_as = episodes[["run", "plain_model", "plain_strategy", "variant"]].iloc[0]
             delivery = self.runs[run].deliveries.get(tuple(stored_as), Delivery())
             scored = episodes[episodes["status"] == "scored"]
-            cell = CellEpisodes(str(model), str(strategy), delivery, episodes, scored)
+            cell = CellEpisodes(str(model), str(strategy), run, delivery, episodes, scored)
             found.setdefault(cell.model, []).append(cell)
         return found
 
@@ -95,7 +116,7 @@ class RunSet:
 
     @cached_property
     def transcripts(self) -> list[tuple[Transcript, str | None]]:
-        """The transcript of each row of `episodes`, named alike, with its cause of failure."""
+        """The transcript of each row of `episodes`, its model named alike, with its failure."""
         return [pair for name, run in self.runs.items() for pair in self._transcripts(name, run)]
 
     def _transcripts(self, name: str, run: StoredRun) -> Iterator[tuple[Transcript, str | None]]:
@@ -108,9 +129,27 @@ class RunSet:
         }
         # By the rows: a run that is still being written has gained transcripts since.
         for key, failure in failures.items():
-            found = stored[key]
-            model, arm = self.model_label(name, key[2]), strategy_label(key[3], key[4])
-            yield replace(found, model=model, strategy=arm), failure
+            yield replace(stored[key], model=self.model_label(name, key[2])), failure
+
+
+def remarks_of(strategy: str, delivery: Delivery) -> tuple[str, ...]:
+    if strategy != _JSON_MODE:
+        return delivery.remarks
+    return tuple(
+        "only JSON syntax enforced" if one == "enforced" else one for one in delivery.remarks
+    )
+
+
+def on_equal_tasks(cells: Sequence[CellEpisodes]) -> list[CellEpisodes]:
+    """Cells of several runs, without the tasks whose right answer differs between them."""
+    task = ["suite", "task_id"]
+    every = pd.concat([cell.scored[[*task, "expectation"]] for cell in cells])
+    versions = every.groupby(task)["expectation"].nunique()
+    changed = versions.index[versions > 1]
+    return [
+        replace(cell, scored=cell.scored[~cell.scored.set_index(task).index.isin(changed)])
+        for cell in cells
+    ]
 
 
 def strategy_label(strategy: str, variant: str) -> str:
@@ -125,11 +164,13 @@ def _numbered(names: list[str]) -> list[str]:
     ]
 
 
-def _can_pool(model: str, runs: Sequence[StoredRun]) -> bool:
-    manifests = [run.info for run in runs if model in run.info.models]
-    strategies = Counter(strategy for manifest in manifests for strategy in manifest.prompts)
-    conditions = {
-        digest([m.models[model].as_json(), m.settings.as_json(), m.suites, m.scorer])
-        for m in manifests
-    }
+def _can_pool(uses: Sequence[tuple[Manifest, str]]) -> bool:
+    if not uses[1:]:
+        return True
+    strategies = Counter(strategy for manifest, _ in uses for strategy in manifest.prompts)
+    conditions = {(digest(m.models[label].as_json()), _conditions(m)) for m, label in uses}
     return max(strategies.values()) == 1 and len(conditions) == 1
+
+
+def _conditions(manifest: Manifest) -> str:
+    return digest([manifest.settings.as_json(), manifest.suites, manifest.scorer])

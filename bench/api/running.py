@@ -59,7 +59,7 @@ class Run(StoredRun):
         return figures.failures(RunSet([self]), ax)
 
     def plot_cost(self, ax: "Axes | None" = None, *, measure: str = "tokens") -> "Figure":
-        """Success against an episode's mean `tokens`, `cost` or `latency`."""
+        """Success against an episode's mean `turns`, `tokens`, `cost` or `latency`."""
         from bench.reporting.render import figures
 
         return figures.cost(RunSet([self]), ax, measure)
@@ -83,7 +83,7 @@ class Run(StoredRun):
         models, strategies = list(self.info.models), list(self.info.prompts)
         found = list(self.transcripts(task_id, **where))
         found.sort(key=lambda t: (models.index(t.model), strategies.index(t.strategy), t.repeat))
-        return SideBySide(found)
+        return SideBySide(self, found)
 
     def to_dataset(self) -> "Dataset":
         """The episodes as a Hugging Face dataset, with each call's arguments as JSON text."""

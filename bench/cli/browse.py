@@ -36,6 +36,7 @@ def show(
     raw: Annotated[bool, Option("--raw", help="Every request and raw reply, as JSON.")] = False,
 ) -> None:
     """Print a run's table again, or a task's transcripts with the reason for each verdict."""
+    from bench.analysis.model_names import model_names
     from bench.reporting.content.transcripts import side_by_side
     from bench.reporting.render import terminal
     from bench.store.codec import dump_episode
@@ -58,7 +59,7 @@ def show(
                 which = {"variant": t.variant, "repeat": t.repeat}
                 print(json.dumps({**names, **which, **dump_episode(t.episode)}))
         else:
-            terminal.write([side_by_side(group)])
+            terminal.write([side_by_side(group, model_names([run.info])[0])])
             print()
 
 

@@ -1,6 +1,7 @@
 """Names and figures as every kind of output spells them."""
 
 import math
+from collections.abc import Sequence
 
 from bench.helpers.text import plural, shorten, to_json
 from bench.suites import matchers
@@ -15,9 +16,9 @@ METRIC_TITLES = {
     "recovered": "recovered",
     "arguments_correct": "arguments correct",
     "success_unrepaired": "success without repairs",
-    "recovered_planted": "recovered, planted",
-    "recovered_injected": "recovered, injected",
-    "recovered_self_made": "recovered, self-made",
+    "recovered_planted": "recovered (planted)",
+    "recovered_injected": "recovered (injected)",
+    "recovered_self_made": "recovered (self-made)",
     "grounded": "grounded",
 }
 
@@ -43,6 +44,14 @@ def points(difference: float) -> str:
 def smallest_gap(detectable: float) -> str:
     """Rounded up, so that it never promises more than the tasks can show."""
     return plural(math.ceil(detectable * 100), "point")
+
+
+def p_value(p: float) -> str:
+    return "p<0.001" if p < 0.001 else f"p={p:.3f}"
+
+
+def listed(names: Sequence[str]) -> str:
+    return f"{', '.join(names[:-1])} and {names[-1]}" if names[1:] else names[0]
 
 
 def cause(failure: str) -> str:

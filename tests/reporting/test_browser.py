@@ -1,97 +1,55 @@
 """The report in Chromium, opened from a file as its reader would."""
 
-import shutil
+import re
 
 import pytest
-from playwright.sync_api import sync_playwright
 
-from bench.cli.report import report
 from bench.helpers.text import printable
-from tests.support.reported import (
-    HOSTILE,
-    RIGHT,
-    SILENT,
-    UNSUPPORTED,
-    WRONG_TOOL,
-    hostile_run,
-    number,
-    stored_run,
-    tasks,
-)
-
-QUIET = ["--disable-gpu", "--disable-quic", "--disable-background-networking"]
+from tests.support.reported import HOSTILE
 
 
-@pytest.fixture(scope="module")
-def browser(need):
-    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
-    need(chromium, "Chromium is not on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
-
-
-@pytest.fixture(scope="module")
-def written(tmp_path_factory):
-    """Written before the browser starts: Playwright's event loop would be in the way."""
-
-    def script(job):
-        if job.model == "openai/weak":
-            return UNSUPPORTED if job.strategy == "react" else SILENT if number(job) == 2 else RIGHT
-        return WRONG_TOOL if (job.strategy, number(job)) == ("react", 1) else RIGHT
-
-    folder = tmp_path_factory.mktemp("reports")
-    listed = tasks(4, tags=lambda n: ["odd" if n % 2 else "even"])
-    facts = {"input_tokens": 900, "output_tokens": 20, "latency_s": 0.4, "cost_usd": 0.001}
-    models = "openai/strong,openai/weak"
-    runs = {
-        "plain": stored_run(folder / "plain", listed, script, lambda job: facts, model=models),
-        "hostile": hostile_run(folder / "hostile"),
-        "long": stored_run(folder / "long", tasks(205), lambda job: UNSUPPORTED, strategy="react"),
-    }
-    for name, run in runs.items():
-        report([run.path], folder / f"{name}.html")
-    return folder
-
-
-@pytest.fixture
-def tab(written, browser):
-    """Every test also proves that there was no console error and no request."""
-    page = browser.new_page()
-    page.problems = []
-    page.on("console", lambda message: page.problems.append(message.text))
-    page.on("pageerror", lambda error: page.problems.append(str(error)))
-    page.on("request", lambda r: r.is_navigation_request() or page.problems.append(r.url))
-    page.open = lambda name: page.goto((written / f"{name}.html").as_uri())
-    yield page
-    page.close()
-    assert page.problems == []
-
-
-def shown(tab):
+def rows(tab):
     return tab.locator("#grid tbody th button").all_text_contents()
+
+
+def figures(tab, section):
+    """The section's first table, as {row: {column: text}}."""
+    (_, *columns), *body = tab.locator(f"#{section} table").first.evaluate(
+        """table => [...table.rows].map(row => [...row.cells].map(
+            cell => (cell.tagName == "TD" ? cell : cell.firstChild).textContent))"""
+    )
+    return {name: dict(zip(columns, texts, strict=False)) for name, *texts in body}
+
+
+def is_in_view(locator):
+    """Whether a click on its middle would reach it."""
+    return locator.evaluate(
+        """it => { const {x, y, width, height} = it.getBoundingClientRect();
+            return it.contains(document.elementFromPoint(x + width / 2, y + height / 2)) }"""
+    )
 
 
 def test_the_grid_filters(tab):
     tab.open("plain")
-    assert shown(tab) == ["t0", "t1", "t2", "t3"]
+    assert rows(tab) == ["t0", "t1", "t2", "t3"]
     tab.select_option("#outcome", "split")
-    assert shown(tab) == ["t1", "t2"]
+    assert rows(tab) == ["t1", "t2"]
     tab.select_option("#model", "openai/weak")
     tab.select_option("#outcome", "hopeless")
     assert tab.locator("#grid td").all_text_contents() == ["✗ missing call", "unsupported"]
     tab.select_option("#model", "")
     tab.select_option("#outcome", "")
     tab.select_option("#tag", "odd")
-    assert shown(tab) == ["t1", "t3"]
+    assert rows(tab) == ["t1", "t3"]
     tab.select_option("#cause", "wrong tool")
-    assert shown(tab) == ["t1"]
+    assert rows(tab) == ["t1"]
     tab.fill("#search", "TAKE 3")
     assert tab.text_content("#count") == "0 of 4 tasks"
 
 
 def test_transcripts_open_side_by_side_from_the_keyboard_or_a_cell(tab):
     tab.open("plain")
-    tab.focus("#model")
+    tab.focus("#strategy")
     for key in ("Tab", "Tab", "Enter"):
         tab.keyboard.press(key)
     assert 'call get_weather(city: "Oslo")' in tab.inner_text("#viewer .brief")
@@ -108,17 +66,158 @@ def test_transcripts_open_side_by_side_from_the_keyboard_or_a_cell(tab):
     assert tab.inner_text("#viewer h2").startswith("t3") and tab.is_disabled("#next")
 
 
-def test_a_long_grid_comes_in_parts(tab):
-    tab.open("long")
-    assert len(shown(tab)) == 200
+def test_a_tasks_address_opens_its_dialog_elsewhere(tab):
+    tab.open("plain")
+    tab.get_by_role("button", name="t2").click()
+    assert tab.url.endswith("plain.html#task=t2")
+    tab.open("plain", "#task=t2")
+    assert tab.inner_text("dialog[open] h2").startswith("t2")
+    tab.click("#close")
+    assert "task=" not in tab.url
+    tab.go_back()
+    assert tab.inner_text("dialog[open] h2").startswith("t2")
+    tab.evaluate("location.hash = 'task=t9'")
+    tab.get_by_text('This report has no task "t9".').wait_for()
+    assert tab.is_hidden("dialog")
+
+
+def test_filters_survive_a_reload_a_task_and_going_back(tab):
+    tab.open("plain")
+    tab.select_option("#tag", "odd")
+    tab.locator("#search").press_sequentially("take 3")
+    tab.click("nav a[href='#rates']")
+    assert tab.url.endswith("#section=rates&search=take%203&tag=odd")
+    tab.reload()
+    assert rows(tab) == ["t3"] and tab.input_value("#search") == "take 3"
+    tab.go_back()
+    tab.go_back()
+    assert rows(tab) == ["t1", "t3"] and tab.input_value("#search") == ""
+    tab.open("plain", "#tag=even&cause=unheard-of")
+    assert rows(tab) == ["t0", "t2"] and is_in_view(tab.locator("#count"))
+
+
+def test_a_failure_cause_leads_to_its_meaning_and_its_tasks(tab):
+    tab.open("plain")
+    tab.get_by_role("link", name="wrong tool").click()
+    assert rows(tab) == ["t1"] and is_in_view(tab.locator("#meaning"))
+    assert "another tool in place of" in tab.inner_text("#meaning")
+    tab.select_option("#strategy", "native")
+    assert rows(tab) == []
+    tab.locator("#failures td a").last.click()
+    assert tab.locator("#grid td").all_text_contents() == ["✗ missing call"]
+
+
+def test_two_runs_give_the_verdict_the_edit_and_both_transcripts_of_a_flip(tab):
+    tab.open("edit")
+    assert "the new run regressed" in tab.inner_text("#answer .answer")
+    assert "from 100% to 11% (-89 points, 95% interval" in tab.inner_text("#answer")
+    assert "Nothing to compare" not in tab.inner_text("main")
+    assert tab.inner_text("#changes .diff .pass") == "+ Do not use this."
+    tab.locator("#flips").get_by_role("link", name="t4").click()
+    before, after = tab.locator("dialog[open] article").all()
+    assert "(before)" in before.inner_text() and before.locator("summary b").inner_text() == "pass"
+    assert "(after)" in after.inner_text() and after.locator("summary b").inner_text() == "fail"
+    assert before.bounding_box()["y"] == after.bounding_box()["y"]
+
+
+def test_two_models_are_paired_under_their_real_names(tab):
+    tab.open("models")
+    assert tab.inner_text("#answer .answer") == (
+        "Use big-70b: with 100% success it is clearly ahead of openai/small."
+    )
+    assert "big-70b − openai/small" in tab.inner_text("#models")
+    assert re.search(r"\+89\s+clear\s+\[.*n=9", tab.inner_text("#models .value"))
+    tab.click("#grid tbody th button")
+    assert "big-70b" in tab.inner_text("dialog h3") and "mine" not in tab.inner_text("main")
+
+
+def test_the_headline_recovery_counts_only_planted_errors(tab):
+    tab.open("five")
+    rates = figures(tab, "rates")
+    assert {row["recovered (planted)"] for row in rates.values()} == {"100% [21-100] n=1"}
+    assert "recovered" not in rates["native"]
+    assert figures(tab, "recovery")["all self-made"]["native"].startswith("0%")
+
+
+def test_the_note_on_json_claims_only_syntax(tab):
+    tab.open("five")
+    rates, notes = figures(tab, "rates"), tab.inner_text("#rates .notes")
+    assert "enforced" in rates["structured"]["hallucinated"]
+    assert "enforced" not in rates["json"]["hallucinated"]
+    assert "Under structured, the server holds replies to a schema" in notes
+    assert "Under json, the server enforces only JSON syntax" in notes
+
+
+def test_an_ablation_opens_with_its_effect_and_interval(tab):
+    tab.open("ablation")
+    assert re.match(r"-33 points \(95% interval -\d+ to \+\d+, n=3\)", tab.inner_text(".answer"))
+
+
+def test_repeats_unscored_episodes_and_costs_are_shown(tab):
+    tab.open("repeats")
+    assert tab.locator("#grid td").all_text_contents() == ["1/2 pass", "infra error"]
+    rates = figures(tab, "rates")["native"]
+    assert rates["pass^2"].startswith("0%") and rates["episodes scored"] == "2 (2 not scored)"
+    assert "HTTP 503" in tab.inner_text("#rates .notes")
+    spent = figures(tab, "cost")["1. native"]
+    assert [spent[name] for name in ("turns", "cost", "latency")] == ["1.5", "$0.0015", "0.6 s"]
+    assert tab.locator("#cost figure").count() == 4
+    tab.click("#grid td button")
+    assert tab.inner_text("dialog details[open] summary").startswith("fail repeat 1")
+    tab.click("#next")
+    assert "HTTP 503" in tab.inner_text("dialog details[open]")
+
+
+def test_a_long_grid_comes_in_parts_and_any_task_opens(tab):
+    tab.open("long", "#task=t204")
+    assert tab.inner_text("dialog[open] h2").startswith("t204")
+    tab.keyboard.press("Escape")
+    assert len(rows(tab)) == 200
     tab.click("#more")
-    assert len(shown(tab)) == 205 and tab.is_hidden("#more")
+    assert len(rows(tab)) == 205 and tab.is_hidden("#more") and "task=" not in tab.url
+
+
+@pytest.mark.parametrize(("name", "width", "row"), [("long", 1280, 150), ("five", 500, 11)])
+def test_the_grids_headers_stay_while_it_scrolls(tab, name, width, row):
+    tab.set_viewport_size({"width": width, "height": 400})
+    tab.open(name, "#tasks")
+    assert tab.locator("#grid-box.wide").count() == (name == "five")
+    last = tab.locator("#grid tbody tr").nth(row).locator("td").last
+    tab.locator("#grid-box").evaluate("it => it.scrollIntoView()")
+    last.evaluate("it => it.scrollIntoView({block: 'nearest'})")
+    assert is_in_view(last) and not is_in_view(tab.locator("#grid tbody th").first)
+    assert is_in_view(tab.locator("#grid thead th").last)
+    assert is_in_view(tab.locator("#grid tbody th").nth(row))
+
+
+@pytest.mark.parametrize("width", [1024, 1280])
+def test_five_transcripts_stand_in_one_row(tab, width):
+    tab.set_viewport_size({"width": width, "height": 720})
+    tab.open("five", "#task=t0")
+    boxes = [article.bounding_box() for article in tab.locator("dialog article").all()]
+    assert len(boxes) == 5 and len({box["y"] for box in boxes}) == 1
+    assert boxes[-1]["x"] + boxes[-1]["width"] <= width
+
+
+@pytest.mark.parametrize(("name", "address"), [("five", ""), ("five", "#task=t0"), ("long", "")])
+def test_printing_cuts_no_column_and_no_row(tab, name, address):
+    tab.set_viewport_size({"width": 700, "height": 1000})  # A4, inside its margins
+    tab.open(name, address)
+    tab.emulate_media(media="print")
+    tab.evaluate("dispatchEvent(new Event('beforeprint'))")
+    cut = tab.evaluate(
+        """[...document.querySelectorAll("th, td, article")].filter(it =>
+            it.getBoundingClientRect().right > 700.5 || it.scrollWidth > it.clientWidth + 1
+        ).map(it => it.textContent)"""
+    )
+    assert cut == [] and len(rows(tab)) == {"five": 12, "long": 205}[name]
 
 
 def test_hostile_text_is_inert_and_so_is_markup_that_got_in(tab):
     tab.open("hostile")
-    assert shown(tab) == [printable(HOSTILE)]
+    assert rows(tab) == [printable(HOSTILE)]
     tab.click("#grid tbody th button")
+    tab.reload()
     assert tab.locator("#viewer pre.model").last.text_content() == f"model{printable(HOSTILE)}"
     assert tab.locator("img").count() == 0 and tab.problems == []
 
@@ -134,4 +233,4 @@ def test_a_phone_does_not_scroll_sideways(tab, name):
     tab.open(name)
     assert tab.evaluate("document.documentElement.scrollWidth") == 360
     tab.click("#grid tbody th button")
-    assert tab.evaluate("viewer.scrollWidth") == 360
+    assert tab.evaluate("transcripts.scrollWidth") == 360

@@ -2,7 +2,7 @@ import pytest
 
 from bench.analysis.run_set import RunSet
 from bench.errors import InputError
-from bench.reporting.content.findings import findings
+from bench.reporting.content.findings import findings, model_findings
 from tests.support.reported import (
     OUTAGE,
     RIGHT,
@@ -96,8 +96,18 @@ def test_runs_that_repeat_a_strategy_or_differ_in_conditions_stay_apart(second):
         stored_run("new/run", tasks(2), lambda job: SILENT, **second),
     ]
     old, new = findings(RunSet(runs))
-    assert (old.model, new.model) == ("openai/m (run #1)", "openai/m (run #2)")
+    assert (old.subject, new.subject) == ("openai/m (run #1)", "openai/m (run #2)")
     assert "(100%)" in old.answer and "(0%)" in new.answer
+
+
+def test_models_are_not_compared_on_a_task_whose_right_answer_differs():
+    changed = [*tasks(1, expect={"calls": []}), *tasks(3)[1:]]
+    runs = [
+        stored_run(name, listed, lambda job: RIGHT, model=f"openai/{name}", strategy="native")
+        for name, listed in (("a", tasks(3)), ("b", changed))
+    ]
+    ((pair,),) = (finding.pairs for finding in model_findings(RunSet(runs)))
+    assert (pair.difference.mean, pair.difference.n) == (0, 2)
 
 
 def test_a_run_named_twice_is_refused():

@@ -10,6 +10,7 @@ from markdown_it import MarkdownIt
 
 from bench.analysis.run_set import RunSet
 from bench.helpers.text import printable
+from bench.reporting.content.causes import MEANINGS
 from bench.reporting.documents import as_markdown
 from bench.reporting.render.markdown import escape
 from tests.support.reported import (
@@ -66,7 +67,7 @@ def test_unsupported_and_unscored_are_never_a_rate():
     assert set(rates["react"].values()) == {"unsupported", ""}
     assert rates["native"]["success"] == "100% [44-100] n=3"
     assert rates["native"]["episodes scored"] == "3 (1 not scored)"
-    assert rates["native"]["recovered"] == "– n=0"
+    assert rates["native"]["recovered (planted)"] == "– n=0"
     assert "is incomplete: there is no result for 1 of its 8" in as_markdown(RunSet([run]))
 
 
@@ -75,7 +76,7 @@ def test_only_a_schema_makes_zero_hallucinations_enforced():
     options = {"facts": lambda job: facts, "strategy": "json,structured"}
     rates = table(stored_run("r", tasks(1), lambda job: ["Hi."], **options), "Rates")
     assert rates["structured (enforced)"]["hallucinated"] == "0% [0-79] n=1 (enforced)"
-    assert rates["json (enforced)"]["hallucinated"] == "0% [0-79] n=1"
+    assert rates["json (only JSON syntax enforced)"]["hallucinated"] == "0% [0-79] n=1"
 
 
 def test_success_without_repairs_is_shown_beside_success():
@@ -118,7 +119,9 @@ def test_each_error_counts_under_its_own_origin_and_kind():
 def test_causes_and_mix_ups_are_counted():
     scripts = [WRONG_TOOL, WRONG_TOOL, SILENT, [RIGHT[0], *WRONG_TOOL], [[("browse", {})], "Hm."]]
     run = stored_run("r", tasks(5), lambda job: scripts[number(job)], strategy="native")
-    assert table(run, "Failure causes")["wrong tool"] == {"native": "2 of 5"}
+    assert table(run, "Failure causes")[f"wrong tool ({MEANINGS['wrong tool']})"] == {
+        "native": "2 of 5"
+    }
     assert table(run, "Tool mix-ups") == {
         "get_weather → get_forecast": {"native": "2 of 5"},
         "get_weather → browse (no such tool)": {"native": "1 of 5"},
@@ -130,7 +133,7 @@ def test_unknown_cost_and_latency_are_not_zero():
         replayed = job.strategy == "react" or number(job) == 0
         return {"input_tokens": 100, "latency_s": 0.5, "cost_usd": 0.00002, "replayed": replayed}
 
-    spent = table(stored_run("r", tasks(2), lambda job: RIGHT, facts), "Tokens, cost and latency")
+    spent = table(stored_run("r", tasks(2), lambda job: RIGHT, facts), "Turns, tokens and cost")
     native, react = spent.values()
     assert (native["cost"], native["latency"]) == (
         r"\$0.00004 (known for 1 of 2)",

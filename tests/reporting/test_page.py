@@ -1,11 +1,15 @@
 from pathlib import Path
+from typing import get_args
 
 import pytest
 
 from bench.analysis.run_set import RunSet
 from bench.cli.report import report
 from bench.errors import InputError
+from bench.reporting import wording
+from bench.reporting.content.causes import MEANINGS
 from bench.reporting.documents import as_page
+from bench.scoring.outcome import Cause
 from tests.support.reported import OUTAGE, RIGHT, hostile_run, passing, stored_run, tasks
 
 
@@ -43,7 +47,25 @@ def test_a_task_whose_expectation_changed_is_another_row():
     changed = [*tasks(1, expect={"calls": []}), tasks(2)[1]]
     page = as_page(RunSet([old, stored_run("new", changed, lambda job: RIGHT)]))
     assert (page.count("<h2>t0 "), page.count("<h2>t1 ")) == (2, 1)
-    assert "Each is shown apart" in page
+    assert "1 task whose expectation changed: t0" in page
+
+
+def test_a_reworded_task_keeps_both_transcripts_in_one_row():
+    old = stored_run("old", tasks(1), lambda job: RIGHT)
+    new = stored_run("new", tasks(1, user="And Oslo?"), lambda job: RIGHT)
+    page = as_page(RunSet([old, new]))
+    assert page.count("<h2>t0 ") == 1 and page.count("<small>user</small>And Oslo?") == 2
+
+
+def test_three_runs_of_one_model_are_kept_apart_and_set_against_each_other():
+    scripts = {"a": passing(native=9), "b": passing(native=0), "c": passing(native=0)}
+    runs = [stored_run(name, tasks(9), one, strategy="native") for name, one in scripts.items()]
+    page = as_page(RunSet(runs))
+    assert "Each is shown apart" in page and "Use openai/m (a)" in page
+
+
+def test_every_cause_of_failure_has_a_meaning():
+    assert set(MEANINGS) == set(map(wording.cause, get_args(Cause)))
 
 
 def test_no_hostile_markup_or_control_character_is_in_the_file():

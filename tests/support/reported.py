@@ -45,14 +45,15 @@ def passing(**counts):
     return lambda job: RIGHT if number(job) < counts[job.strategy] else SILENT
 
 
-def stored_run(folder, listed, script, facts=lambda job: {}, **options):
+def stored_run(folder, listed, script, facts=lambda job: {}, tools=TOOLS, vary=None, **options):
     """`script(job)` gives moves, an unscored episode or None; `facts(job)` fields of each reply."""
     folder = Path(folder)
     folder.mkdir(parents=True)
     suite = folder / "suite.yaml"
-    suite.write_text(to_json({"name": "oslo", "tools": TOOLS, "tasks": listed}), encoding="utf-8")
+    suite.write_text(to_json({"name": "oslo", "tools": tools, "tasks": listed}), encoding="utf-8")
     defaults = {"model": "openai/m", "strategy": "native,react", "temperature": 1}
-    plan = make_plan(Options(suite=suite, base_url="http://127.0.0.1:9/v1", **defaults | options))
+    given = Options(suite=suite, base_url="http://127.0.0.1:9/v1", **defaults | options)
+    plan = make_plan(given, vary)
     with run_folder.RunWriter(folder) as writer:
         writer.write_manifest(describe(plan))
         for job in (job for model in plan.endpoints for job in plan.jobs(model, plan.cases)):

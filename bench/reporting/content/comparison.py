@@ -20,6 +20,7 @@ from bench.reporting.blocks import (
     Title,
     Tone,
 )
+from bench.reporting.content.entries import page_link
 from bench.reporting.wording import points, smallest_gap
 from bench.stats import wilson
 from bench.store.snapshot import TaskKey, TaskOutcome
@@ -161,8 +162,9 @@ def _flips(decision: Decision) -> Iterator[Block]:
 
 
 def _flip_row(flip: Flip, with_suite: bool) -> list[Entry]:
+    link = page_link(task=flip.task.id, suite=flip.task.suite)
     return [
-        Entry(shorten("/".join(flip.task) if with_suite else flip.task.id)),
+        Entry(shorten("/".join(flip.task) if with_suite else flip.task.id), link=link),
         Entry(_passes(flip.base)),
         Entry(_passes(flip.new)),
         Entry(shorten(flip.reason if flip.is_worse else f"was {flip.reason}", 200)),

@@ -21,6 +21,8 @@ def _lines(step: Step) -> Iterator[Line]:
         yield Line("model", _said(step.reply) or "(nothing)")
         if step.reply.truncated:
             yield Line("note", "cut off at the token limit")
+        if step.reply.oddities:
+            yield Line("note", f"the server's stream was odd: {', '.join(step.reply.oddities)}")
     if isinstance(step.reading, Malformed):
         yield Line("note", "malformed, a leaked call" if step.reading.leaked else "malformed")
     elif step.reading.repairs:

@@ -43,22 +43,21 @@ def effects_of(run_set: RunSet, against: str = ORIGINAL) -> pd.DataFrame | None:
 
 
 def effect_cards(found: pd.DataFrame) -> list[Card]:
-    """One for each model."""
+    """One for each model, which opens with its largest effect."""
     cards = []
     for model, rows in found[found["metric"] == "success"].groupby("model", sort=False):
         tested = rows[rows["verdict"].isin([*CLEAR, "no clear difference"])]
-        clear = [_moved(row) for row in tested[tested["verdict"].isin(CLEAR)].itertuples()]
-        unclear = tested[~tested["verdict"].isin(CLEAR)]
-        details = [] if unclear.empty else [_sensitivity(unclear)]
-        details += [
+        tested = tested.sort_values("effect", key=abs, ascending=False, kind="stable")
+        clear, unclear = (tested[tested["verdict"].isin(CLEAR) == side] for side in (True, False))
+        said = [_effect(row) for row in (unclear.head(1) if clear.empty else clear).itertuples()]
+        if clear.empty:
+            said.append("No variant clearly moved success." if said else "No variant was measured.")
+        said += [] if unclear.empty else [_sensitivity(unclear)]
+        said += [
             f"{row.variant} under {row.strategy}: {row.verdict}."
             for row in rows.drop(tested.index).itertuples()
         ]
-        nothing = (
-            "No variant was measured." if tested.empty else "No variant clearly moved success."
-        )
-        answer, *others = clear or [nothing]
-        cards.append(Card(str(model), answer, others + details))
+        cards.append(Card(str(model), said[0], said[1:], "" if clear.empty else "strong"))
     return cards
 
 
@@ -102,11 +101,12 @@ def effect_entry(row: Any) -> Entry:
     """Success, with its test."""
     if row.n == 0:
         return Entry(row.verdict, is_absent=True)
-    p_value = "p<0.001" if row.p_value < 0.001 else f"p={row.p_value:.3f}"
     left_out = f", {plural(row.left_out, 'task')} left out" if row.left_out else ""
     change = _change(row)
     mark = "" if row.verdict == "no clear difference" else row.verdict
-    return Entry(change.text, f"{change.small_print} {p_value}{left_out}", mark)
+    return Entry(
+        change.text, f"{change.small_print} {wording.p_value(row.p_value)}{left_out}", mark
+    )
 
 
 def from_to(row: Any) -> str:
@@ -132,12 +132,15 @@ def _amount(value: float) -> str:
     return "0" if float(text.replace(",", "")) == 0 else text
 
 
-def _moved(row: Any) -> str:
-    verb = "raised" if row.effect > 0 else "lowered"
-    return (
-        f"{row.variant} {verb} success under {row.strategy} from {from_to(row)} "
-        f"({points(row.effect)} points, 95% interval {points(row.low)} to {points(row.high)})."
-    )
+def _effect(row: Any) -> str:
+    size = f"{points(row.effect)} points (95% interval {points(row.low)} to {points(row.high)}"
+    if row.verdict in CLEAR:
+        verb = "raised" if row.effect > 0 else "lowered"
+        moved = f"{row.variant} {verb} success under {row.strategy} from {from_to(row)}"
+    else:
+        moved = f"with {row.variant}, success under {row.strategy} went from {from_to(row)}"
+        moved += ", which is no clear difference"
+    return f"{size}, n={row.n:,}): {moved}."
 
 
 def _sensitivity(unclear: pd.DataFrame) -> str:

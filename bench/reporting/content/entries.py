@@ -5,6 +5,7 @@ from urllib.parse import quote, urlencode
 
 from bench.analysis.rates import Rate
 from bench.analysis.run_set import CellEpisodes
+from bench.helpers.text import printable
 from bench.reporting import wording
 from bench.reporting.blocks import Entry, Table
 
@@ -36,4 +37,6 @@ def by_strategy(
 
 def page_link(**state: str) -> str:
     """The address of a `task`'s transcripts, or of the grid under some filters, such as `cause`."""
-    return f"#{urlencode(state, quote_via=quote, errors='replace')}"
+    return (
+        f"#{urlencode({name: printable(value) for name, value in state.items()}, quote_via=quote)}"
+    )

@@ -1,13 +1,17 @@
-"""Which strategy to use with each model, in a sentence that claims no more than the data shows."""
+"""Which strategy or model to use, in a sentence that claims no more than the data shows."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from bench.analysis.gaps import Gap, gaps_within
 from bench.analysis.rates import Rate, rates_by
-from bench.analysis.run_set import CELL, CellEpisodes, RunSet
+from bench.analysis.run_set import CELL, CellEpisodes, RunSet, on_equal_tasks
 from bench.helpers.text import plural
-from bench.reporting.wording import percent, smallest_gap
+from bench.reporting.blocks import Card
+from bench.reporting.wording import listed, percent, smallest_gap
+
+Axis = Literal["strategy", "model"]  # what the rivals differ in
 
 CAVEAT = (
     "Each strategy had one prompt, so this compares those prompts: "
@@ -17,77 +21,102 @@ CAVEAT = (
 
 @dataclass(frozen=True, slots=True)
 class Recommendation:
-    model: str
+    subject: str  # what the rivals have in common
     answer: str
     details: list[str]
     pairs: list[Gap]
     winner: CellEpisodes | None = None
 
+    @property
+    def card(self) -> Card:
+        return Card(self.subject, self.answer, self.details, "strong" if self.winner else "")
+
 
 def findings(run_set: RunSet) -> list[Recommendation]:
-    """One correction covers every pair of every model, since a reader looks at them all."""
+    """For each model, its best strategy."""
+    return _recommend(run_set, list(run_set.models.items()), "strategy")
+
+
+def model_findings(run_set: RunSet, *, within_runs: bool = False) -> list[Recommendation]:
+    """For each strategy that several models ran, its best model."""
+    groups: dict[str, list[CellEpisodes]] = {}
+    for cell in run_set.cells:
+        where = f", in run {cell.run}" if within_runs else ""
+        groups.setdefault(f"Under {cell.strategy}{where}", []).append(cell)
+    rivals = [(name, on_equal_tasks(cells)) for name, cells in groups.items() if cells[1:]]
+    return [found for found in _recommend(run_set, rivals, "model") if found.pairs]
+
+
+def _recommend(
+    run_set: RunSet, groups: Sequence[tuple[str, list[CellEpisodes]]], axis: Axis
+) -> list[Recommendation]:
+    """One correction covers every pair of every group, since a reader looks at them all."""
     success = rates_by(run_set.episodes, "success", CELL)
-    pairs = gaps_within(run_set.models.values())
+    pairs = gaps_within(cells for _, cells in groups)
     return [
         _finding(
-            cells,
-            {cell.strategy: success[cell.key] for cell in cells if cell.key in success},
-            [pair for pair in pairs if pair.ahead.model == model],
+            subject,
+            {getattr(cell, axis): cell for cell in cells},
+            {getattr(cell, axis): success[cell.key] for cell in cells if cell.key in success},
+            [pair for pair in pairs if any(pair.ahead is cell for cell in cells)],
+            axis,
         )
-        for model, cells in run_set.models.items()
+        for subject, cells in groups
     ]
 
 
 def _finding(
-    cells: list[CellEpisodes], success: dict[str, Rate], pairs: list[Gap]
+    subject: str,
+    cells: dict[str, CellEpisodes],
+    success: dict[str, Rate],
+    pairs: list[Gap],
+    axis: Axis,
 ) -> Recommendation:
-    model = cells[0].model
-    absent = [_why_absent(cell) for cell in cells if cell.why_empty]
-    ranked = sorted(success, key=lambda strategy: -success[strategy].rate)
-    named = {strategy: f"{strategy} ({percent(success[strategy].rate)})" for strategy in ranked}
+    absent = [_why_absent(name, cell, axis) for name, cell in cells.items() if name not in success]
+    ranked = sorted(success, key=lambda name: -success[name].rate)
+    named = {name: f"{name} ({percent(success[name].rate)})" for name in ranked}
     if not ranked:
-        return Recommendation(model, "No episode was scored, so there is no answer.", absent, pairs)
+        return Recommendation(subject, "No episode was scored, so there is no answer.", absent, [])
     if not pairs:
-        listed = _listed(list(named.values()))
-        why = f"{listed} share no scored task" if ranked[1:] else f"only {listed} was scored"
-        answer = f"Nothing to compare: {why}."
-        return Recommendation(model, answer, absent, pairs)
+        scored = listed(list(named.values()))
+        why = f"{scored} share no scored task" if ranked[1:] else f"only {scored} was scored"
+        return Recommendation(subject, f"Nothing to compare: {why}.", absent, [])
 
-    clear = [pair for pair in pairs if pair.is_clear]
-    beaten = {pair.behind.strategy for pair in clear}
-    compared = {cell.strategy: cell for pair in pairs for cell in (pair.ahead, pair.behind)}
-    leaders = [strategy for strategy in ranked if strategy in compared and strategy not in beaten]
-    details = [
-        _how_far_behind(named, [pair for pair in clear if pair.behind.strategy == strategy], ranked)
-        for strategy in ranked
-        if strategy in beaten
-    ]
+    gaps = {(getattr(pair.ahead, axis), getattr(pair.behind, axis)): pair for pair in pairs}
+    clear = [names for names, pair in gaps.items() if pair.is_clear]
+    beaten = {behind for _, behind in clear}
+    compared = {name for names in gaps for name in names}
+    leaders = [name for name in ranked if name in compared and name not in beaten]
+    details = []
+    for name in filter(beaten.__contains__, ranked):
+        ahead = next(rival for rival in ranked if (rival, name) in clear)
+        details.append(f"{named[name]} is clearly behind {ahead}, {_by(gaps[ahead, name])}.")
+    lone = [name for name in ranked if name not in compared]
     details += [
-        f"{named[strategy]} shares no scored task with the others."
-        for strategy in ranked
-        if strategy not in compared
+        *(f"{named[name]} shares no scored task with the others." for name in lone),
+        *absent,
     ]
+    if any(pair.left_out for pair in pairs):
+        details.append("Each rate covers its own tasks, and each gap only those that both scored.")
     if len(leaders) == 1:
         (best,) = leaders
-        rivals = [pair.behind.strategy for pair in clear if pair.ahead.strategy == best]
+        rivals = listed([behind for ahead, behind in clear if ahead == best])
         rate = percent(success[best].rate)
-        answer = f"Use {best}: with {rate} success it is clearly ahead of {_listed(rivals)}."
-        return Recommendation(model, answer, details + absent, pairs, compared[best])
+        answer = f"Use {best}: with {rate} success it is clearly ahead of {rivals}."
+        return Recommendation(subject, answer, details, pairs, cells[best])
     if not leaders:
-        answer = "No strategy leads: each is clearly behind another on the tasks that they share."
-        return Recommendation(model, answer, details + absent, pairs)
-    answer = f"No clear difference between {_listed([named[strategy] for strategy in leaders])}."
-    close = [pair for pair in pairs if {pair.ahead.strategy, pair.behind.strategy} <= {*leaders}]
-    return Recommendation(model, answer, [_sensitivity(close or pairs), *details, *absent], pairs)
+        answer = f"No {axis} leads: each is clearly behind another on the tasks that they share."
+        return Recommendation(subject, answer, details, pairs)
+    answer = f"No clear difference between {listed([named[name] for name in leaders])}."
+    close = [pair for names, pair in gaps.items() if {*names} <= {*leaders}]
+    return Recommendation(subject, answer, [_sensitivity(close or pairs), *details], pairs)
 
 
-def _how_far_behind(named: dict[str, str], losses: list[Gap], ranked: list[str]) -> str:
-    pair = min(losses, key=lambda pair: ranked.index(pair.ahead.strategy))
+def _by(pair: Gap) -> str:
     gap = pair.difference
     return (
-        f"{named[pair.behind.strategy]} is clearly behind {pair.ahead.strategy}, by "
-        f"{plural(round(gap.mean * 100), 'point')} (95% interval {round(gap.low * 100)} to "
-        f"{round(gap.high * 100)}, n={gap.n:,})."
+        f"by {plural(round(gap.mean * 100), 'point')} (95% interval {round(gap.low * 100)} to "
+        f"{round(gap.high * 100)}, n={gap.n:,})"
     )
 
 
@@ -101,11 +130,9 @@ def _sensitivity(pairs: list[Gap]) -> str:
     return f"The smallest gap between them that {tasks} could reliably have shown is about {size}."
 
 
-def _why_absent(cell: CellEpisodes) -> str:
-    if cell.why_empty == "unsupported":
-        return f"{cell.strategy} is unsupported by this endpoint."
-    return f"{cell.strategy} has no scored episode."
-
-
-def _listed(names: Sequence[str]) -> str:
-    return f"{', '.join(names[:-1])} and {names[-1]}" if names[1:] else names[0]
+def _why_absent(name: str, cell: CellEpisodes, axis: Axis) -> str:
+    if cell.why_empty != "unsupported":
+        return f"{name} has no scored episode."
+    if axis == "model":
+        return f"The endpoint of {name} does not support {cell.strategy}."
+    return f"{name} is unsupported by this endpoint."

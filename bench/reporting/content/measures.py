@@ -24,6 +24,14 @@ def _significant(value: float) -> str:
     return f"{float(f'{value:.3g}'):,.10f}".rstrip("0").rstrip(".")
 
 
+def _dollars(value: float) -> str:
+    return f"${_significant(value)}"
+
+
+def _seconds(value: float) -> str:
+    return f"{_significant(value)} s"
+
+
 def _count(value: float) -> str:
     return f"{value:,.0f}"
 
@@ -31,10 +39,16 @@ def _count(value: float) -> str:
 INPUT_TOKENS = Measure("input tokens", ("input_tokens",), _count)
 OUTPUT_TOKENS = Measure("output tokens", ("output_tokens",), _count)
 MEASURES = {
+    "turns": Measure("turns", ("turns",), lambda turns: f"{turns:.3g}"),
     "tokens": Measure("tokens", ("input_tokens", "output_tokens"), _count),
-    "cost": Measure("cost", ("cost_usd",), lambda dollars: f"${_significant(dollars)}"),
-    "latency": Measure("latency", ("latency_s",), lambda seconds: f"{_significant(seconds)} s"),
+    "cost": Measure("cost", ("cost_usd",), _dollars),
+    "latency": Measure("latency", ("latency_s",), _seconds),
 }
+# Most runs have none of these, so a table shows one only where it is known.
+OCCASIONAL = (
+    Measure("first token", ("first_token_s",), _seconds),
+    Measure("first call", ("first_call_s",), _seconds),
+)
 WHY_UNKNOWN = (
     "Unknown is not zero: a reply replayed from the cache has no latency or cost, "
     "a local or unpriced model has no cost, and some servers count no tokens."

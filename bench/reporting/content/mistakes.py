@@ -1,17 +1,19 @@
 """Why episodes failed, what followed an error, and which tool was taken for which."""
 
 from collections import Counter, defaultdict
+from dataclasses import replace
 from typing import get_args
 
 import pandas as pd
 
 from bench.analysis.rates import rates_by
-from bench.analysis.run_set import CELL, CellEpisodes, RunSet
+from bench.analysis.run_set import CELL, CellEpisodes, RunSet, strategy_label
 from bench.helpers.text import shorten
 from bench.records import ErrorKind
 from bench.reporting import wording
 from bench.reporting.blocks import Entry, Section, Table
-from bench.reporting.content.entries import by_strategy, rate_entry
+from bench.reporting.content.causes import MEANINGS
+from bench.reporting.content.entries import by_strategy, page_link, rate_entry
 from bench.scoring.conversation import reviews
 from bench.scoring.recovery import ORIGINS, recoveries
 
@@ -31,11 +33,11 @@ def failures(run_set: RunSet) -> Section:
     for cells in run_set.models.values():
         counts = [Counter(cell.scored["failure"].dropna()) for cell in cells]
         rows = {
-            Entry(wording.cause(cause)): [count[cause] for count in counts]
+            _cause_entry(wording.cause(cause)): [count[cause] for count in counts]
             for cause, _ in sum(counts, Counter()).most_common()
         }
         if rows:
-            tables.append(_count_table("first cause", cells, rows))
+            tables.append(_linked(_count_table("first cause", cells, rows), cells))
     lead = "Failed episodes, each counted once, under the first thing that went wrong."
     return Section("failures", "Failure causes", lead, tables)
 
@@ -83,6 +85,24 @@ def mix_ups(run_set: RunSet) -> Section:
     return Section("tools", "Tool mix-ups", lead, tables)
 
 
+def _cause_entry(cause: str) -> Entry:
+    return Entry(cause, MEANINGS.get(cause, ""), link=page_link(cause=cause))
+
+
+def _linked(causes: Table, cells: list[CellEpisodes]) -> Table:
+    """Each count leads to the tasks that it counts."""
+
+    def linked(cause: Entry, cell: CellEpisodes, count: Entry) -> Entry:
+        link = page_link(cause=cause.text, model=cell.model, strategy=cell.strategy)
+        return count if count.is_absent else replace(count, link=link)
+
+    rows = [
+        [cause, *(linked(cause, *one) for one in zip(cells, counts, strict=True))]
+        for cause, *counts in causes.rows
+    ]
+    return replace(causes, rows=rows)
+
+
 def _count_table(heading: str, cells: list[CellEpisodes], rows: dict[Entry, list[int]]) -> Table:
     """Counts out of each cell's scored episodes. The largest share has the full bar."""
     totals = [len(cell.scored) or 1 for cell in cells]
@@ -101,7 +121,14 @@ def _count_table(heading: str, cells: list[CellEpisodes], rows: dict[Entry, list
 def _errors(run_set: RunSet) -> pd.DataFrame:
     """A row for each error. An episode's own row knows only the kind of its first."""
     rows = [
-        (t.model, t.strategy, t.case.family, e.origin, e.kind, e.verdict.value)
+        (
+            t.model,
+            strategy_label(t.strategy, t.variant),
+            t.case.family,
+            e.origin,
+            e.kind,
+            e.verdict.value,
+        )
         for t, _ in run_set.transcripts
         if t.verdicts and t.verdicts["recovered"].value is not None
         for review in reviews(t.case, t.episode)

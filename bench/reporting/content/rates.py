@@ -1,11 +1,10 @@
 """How often each strategy succeeded, and how sure that is."""
 
-import math
+from collections.abc import Iterable
 from dataclasses import replace
 
 import pandas as pd
 
-from bench.analysis.gaps import Gap
 from bench.analysis.rates import Rate, rates_by
 from bench.analysis.run_set import CELL, CellEpisodes, RunSet
 from bench.helpers.text import plural
@@ -13,7 +12,6 @@ from bench.reporting import wording
 from bench.reporting.blocks import Entry, IntervalPlot, Section, Span, Table
 from bench.reporting.content.entries import by_strategy, rate_entry, strategy_entry
 from bench.reporting.content.findings import Recommendation
-from bench.reporting.wording import points
 from bench.stats import pass_k
 
 _METRICS = (
@@ -23,10 +21,16 @@ _METRICS = (
     "arguments_valid",
     "arguments_correct",
     "hallucinated",
-    "recovered",
+    "recovered_planted",
 )
 _RULED_OUT_BY_A_SCHEMA = ("arguments_valid", "hallucinated")
 _UNSCORED = {"infra_error": "lost to the endpoint", "unsupported": "unsupported"}
+PLANTED_ONLY = (
+    "Recovered counts only planted errors, which are the same for every model and strategy."
+)
+GROUNDED = (
+    "Grounded: a judge model found the answer supported by the tool results. Success ignores it."
+)
 
 
 def rates(run_set: RunSet) -> Section:
@@ -38,14 +42,28 @@ def rates(run_set: RunSet) -> Section:
     notes = [
         "Without repairs: success when a reply that the parser had to mend counts as a failure."
     ]
-    if any(len(table.headers) > len(_METRICS) + 2 for table in tables):
+    notes.append(PLANTED_ONLY)
+    if any(run.info.settings.repeats > 1 for run in run_set.runs.values()):
         notes.append("pass^k: the chance that a task passes k times out of k.")
-    if any(is_enforced(cell, "hallucinated") for cell in run_set.cells):
+    if has_grounded(run_set.episodes):
+        notes.append(GROUNDED)
+    if held := _strategies(cell for cell in run_set.cells if cell.is_held_to_a_schema):
         notes.append(
-            "Enforced: the server holds replies to a schema, so valid arguments and "
-            "real tool names are not the model's merit."
+            f"Under {held}, the server holds replies to a schema. The rates marked enforced "
+            "are its doing, and not the model's merit."
+        )
+    syntax_only = (c for c in run_set.cells if c.delivery.enforced and not c.is_held_to_a_schema)
+    if loose := _strategies(syntax_only):
+        notes.append(
+            f"Under {loose}, the server enforces only JSON syntax. "
+            "The model can still write any tool name and any arguments."
         )
     for cell in run_set.cells:
+        notes += [
+            f"{cell.model}, {cell.strategy}: the server's stream departed from its format, which "
+            f"is not held against the model: {oddity}."
+            for oddity in stream_oddities(cell)
+        ]
         unscored = cell.episodes[cell.episodes["status"] != "scored"]
         for status, group in unscored.groupby("status"):
             count = f"{plural(len(group), 'episode')} {_UNSCORED[str(status)]}"
@@ -62,39 +80,14 @@ def intervals(run_set: RunSet, found: list[Recommendation]) -> Section:
     for finding in found:
         spans = [
             _success_span(cell, success.get(cell.key), cell is finding.winner)
-            for cell in run_set.models[finding.model]
+            for cell in run_set.models[finding.subject]
         ]
-        plots.append(IntervalPlot(finding.model, ("strategy", "success"), ticks, spans))
+        plots.append(IntervalPlot(finding.subject, ("strategy", "success"), ticks, spans))
     lead = (
         "The dot is the rate of success, and the line its 95% interval. Two lines can overlap "
         "where the difference is clear, because the strategies met the same tasks."
     )
     return Section("intervals", "Intervals", lead, plots)
-
-
-def differences(found: list[Recommendation]) -> Section:
-    gaps = [pair.difference for finding in found for pair in finding.pairs]
-    step = 0.1 if all(gap.high - gap.low < 0.4 and gap.high < 0.4 for gap in gaps) else 0.25
-    first = math.floor(min([-0.01, *(gap.low for gap in gaps)]) / step)
-    last = math.ceil(max([0.01, *(gap.high for gap in gaps)]) / step)
-    ticks = {tick * step: points(tick * step) for tick in range(first, last + 1)}
-    plots = [
-        IntervalPlot(
-            finding.model,
-            ("pair", "difference in points"),
-            ticks,
-            [_pair_span(pair) for pair in sorted(finding.pairs, key=lambda p: -p.difference.mean)],
-        )
-        for finding in found
-        if finding.pairs
-    ]
-    lead = (
-        "Success of one strategy minus another, in points, on the tasks that both scored. "
-        "A difference is clear when p is at most 0.05 after one correction over this report's "
-        f"{plural(len(gaps), 'comparison')}. The intervals are not corrected, so one can miss "
-        "zero without being clear."
-    )
-    return Section("differences", "Differences", lead, plots)
 
 
 def by_tag(run_set: RunSet) -> Section:
@@ -113,15 +106,28 @@ def by_tag(run_set: RunSet) -> Section:
     return Section("tags", "Kinds of task", lead, tables, is_folded=True)
 
 
+def has_grounded(episodes: pd.DataFrame) -> bool:
+    return "grounded" in episodes and bool(episodes["grounded"].notna().any())
+
+
+def stream_oddities(cell: CellEpisodes) -> list[str]:
+    counts = cell.episodes["stream_oddities"].dropna().str.split(", ").explode().value_counts()
+    return [f"{oddity} ({plural(count, 'episode')})" for oddity, count in counts.items()]
+
+
+def _strategies(cells: Iterable[CellEpisodes]) -> str:
+    names = list(dict.fromkeys(cell.strategy for cell in cells))
+    return wording.listed(names) if names else ""
+
+
 def is_enforced(cell: CellEpisodes, metric: str) -> bool:
-    """JSON mode enforces only syntax: any name and any argument can still be written."""
-    has_schema = cell.delivery.enforced and cell.episodes["plain_strategy"].iloc[0] != "json"
-    return has_schema and metric in _RULED_OUT_BY_A_SCHEMA
+    return cell.is_held_to_a_schema and metric in _RULED_OUT_BY_A_SCHEMA
 
 
 def _rate_table(run_set: RunSet, cells: list[CellEpisodes]) -> Table:
     episodes = pd.concat([cell.episodes for cell in cells])
-    columns = {metric: rates_by(episodes, metric, CELL) for metric in _METRICS}
+    metrics = [*_METRICS, *(["grounded"] if has_grounded(episodes) else [])]
+    columns = {metric: rates_by(episodes, metric, CELL) for metric in metrics}
     titles = wording.METRIC_TITLES | {"success_unrepaired": "without repairs"}
     k = run_set.runs[episodes["run"].iloc[0]].info.settings.repeats
     if k > 1:
@@ -152,19 +158,6 @@ def _success_span(cell: CellEpisodes, rate: Rate | None, is_winner: bool) -> Spa
     if rate is None:
         return Span(strategy_entry(cell), Entry(str(cell.why_empty), is_absent=True), None)
     return Span(strategy_entry(cell), rate_entry(rate), (rate.low, rate.rate, rate.high), is_winner)
-
-
-def _pair_span(pair: Gap) -> Span:
-    gap, sides = pair.difference, (pair.ahead, pair.behind)
-    remarks = "; ".join(
-        f"{cell.strategy}: {', '.join(cell.remarks)}" for cell in sides if cell.remarks
-    )
-    label = Entry(f"{pair.ahead.strategy} − {pair.behind.strategy}", remarks)
-    p_value = "p<0.001" if pair.p_value < 0.001 else f"p={pair.p_value:.3f}"
-    left_out = f", {plural(pair.left_out, 'task')} left out" if pair.left_out else ""
-    detail = f"[{points(gap.low)}, {points(gap.high)}] n={gap.n:,} {p_value}{left_out}"
-    value = Entry(points(gap.mean), detail, "clear" if pair.is_clear else "")
-    return Span(label, value, (gap.low, gap.mean, gap.high), pair.is_clear)
 
 
 def _with_bar(rate: Rate | None) -> Entry:

@@ -12,9 +12,13 @@ from bench.reporting import wording
 from bench.reporting.blocks import Block, Entry, Paragraph, Table, Title
 from bench.reporting.content import effects
 from bench.reporting.content.entries import rate_entry
+from bench.reporting.content.measures import MEASURES, OCCASIONAL
+from bench.reporting.content.rates import GROUNDED, has_grounded, stream_oddities
 from bench.runs.cost_limit import dollars
-from bench.store.columns import HEADLINE_METRICS
 from bench.store.stored_run import StoredRun
+
+# Only planted errors are the same for every strategy, so only recovery from them is comparable.
+_HEADLINE = ("success", "tool_selection", "arguments_valid", "hallucinated", "recovered_planted")
 
 
 def run_summary(run: StoredRun) -> Iterator[Block]:
@@ -41,24 +45,45 @@ def _rates(run: StoredRun) -> Iterator[Block]:
         f"{_scope(run)}, {done}, at most {plural(run.info.settings.max_turns, 'turn')} each"
     )
     for model, cells in RunSet([run], is_brief=True).models.items():
-        name = run.info.models[model].model
-        yield _rate_table(model if model.endswith(name) else f"{model} ({name})", cells)
+        label = cells[0].episodes["plain_model"].iloc[0]
+        yield _rate_table(model if model == label else f"{model} (as {label})", cells)
+        yield from _effort(cells)
         yield from _notes(cells)
     if (episodes["status"] == "scored").any():
         yield Paragraph("Each cell: rate, n = tasks that it applies to, [95% interval].")
+        if has_grounded(episodes):
+            yield Paragraph(GROUNDED)
     yield from _spending(run)
 
 
 def _rate_table(title: str, cells: list[CellEpisodes]) -> Table:
+    is_judged = any(has_grounded(cell.episodes) for cell in cells)
+    metrics = [*_HEADLINE, *(["grounded"] if is_judged else [])]
     rows = []
     for cell in cells:
         if cell.why_empty == "unsupported":
             figures = [Entry("unsupported", is_absent=True, tone="warning")]
         else:
-            figures = [_rate(cell, metric) for metric in HEADLINE_METRICS]
+            figures = [_rate(cell, metric) for metric in metrics]
         rows.append([Entry(cell.strategy), *figures])
-    titles = [wording.METRIC_TITLES[metric] for metric in HEADLINE_METRICS]
+    titles = [wording.METRIC_TITLES[metric] for metric in metrics]
     return Table(title, list(map(Entry, ["strategy", *titles])), rows)
+
+
+def _effort(cells: list[CellEpisodes]) -> Iterator[Table]:
+    """What an episode takes, beside what it achieves."""
+    scored = [cell for cell in cells if not cell.why_empty]
+    measures = [one for one in (*MEASURES.values(), *OCCASIONAL) if any(map(one.mean, scored))]
+    rows = [
+        [
+            Entry(cell.strategy),
+            Entry(_rate(cell, "success").text),
+            *(Entry(m.spell(mean[0]) if (mean := m.mean(cell)) else "unknown") for m in measures),
+        ]
+        for cell in scored
+    ]
+    headers = ["strategy", "success", *(measure.title for measure in measures)]
+    yield Table("Means for one episode", list(map(Entry, headers)), rows)
 
 
 def _rate(cell: CellEpisodes, metric: str) -> Entry:
@@ -71,6 +96,8 @@ def _notes(cells: list[CellEpisodes]) -> Iterator[Table]:
         ("As sent", _as_sent),
         ("Commonest failures", _commonest_failures),
         ("Success without repairs", _without_repairs),
+        ("Recovery from other errors, which differ between strategies", _other_recoveries),
+        ("Oddities of the server's stream, which are not held against the model", stream_oddities),
         ("Not scored", _why_unscored),
     ):
         if rows := [[Entry(cell.strategy), Entry(text)] for cell in cells for text in say(cell)]:
@@ -90,8 +117,19 @@ def _commonest_failures(cell: CellEpisodes) -> Iterator[str]:
 
 def _without_repairs(cell: CellEpisodes) -> Iterator[str]:
     if cell.scored["success"].sum() != cell.scored["success_unrepaired"].sum():
-        rate = _rate(cell, "success_unrepaired")
-        yield f"{rate.text} {rate.count} {rate.detail}"
+        yield _in_words(_rate(cell, "success_unrepaired"))
+
+
+def _other_recoveries(cell: CellEpisodes) -> Iterator[str]:
+    rates = {name: _rate(cell, f"recovered_{name}") for name in ("injected", "self_made")}
+    if said := [
+        f"{name.replace('_', '-')} {_in_words(one)}" for name, one in rates.items() if one.n
+    ]:
+        yield ", ".join(said)
+
+
+def _in_words(rate: Entry) -> str:
+    return f"{rate.text} {rate.count} {rate.detail}"
 
 
 def _why_unscored(cell: CellEpisodes) -> Iterator[str]:

@@ -1,8 +1,7 @@
 """What was run, on which server, with which settings and versions."""
 
-from pathlib import PurePath
-
 from bench.adapters.registry import BUILT_IN
+from bench.analysis.model_names import real_name
 from bench.analysis.run_set import RunSet
 from bench.helpers.text import plural, to_json
 from bench.records import Json
@@ -35,10 +34,9 @@ def _facts(run_set: RunSet, name: str, run: StoredRun) -> list[tuple[str, str]]:
 
 
 def _model(model: ModelSettings) -> str:
-    name, server = model.model, model.base_url or "the provider's own server"
+    name, server = real_name(model), model.base_url or "the provider's own server"
     if (adapter := BUILT_IN.get(model.adapter)) and adapter.traits.embedded:
         server = "the embedded llama.cpp server"
-        name = PurePath(name).name if PurePath(name).is_absolute() else name
     limits = _listed({"max_tokens": model.max_tokens, **model.parameters})
     price = f"; dollars for a million tokens: {_listed(model.price)}" if model.price else ""
     return f"{name} on {server}, through the {model.adapter} adapter; {limits}{price}"

@@ -1,4 +1,4 @@
-"""Tokens, cost and latency against success."""
+"""Turns, tokens, cost and latency against success."""
 
 import math
 
@@ -9,12 +9,14 @@ from bench.reporting.content.entries import rate_entry, strategy_entry
 from bench.reporting.content.measures import (
     INPUT_TOKENS,
     MEASURES,
+    OCCASIONAL,
     OUTPUT_TOKENS,
     WHY_UNKNOWN,
     Measure,
 )
+from bench.runs.cost_limit import dollars
 
-_COLUMNS = (INPUT_TOKENS, OUTPUT_TOKENS, MEASURES["cost"], MEASURES["latency"])
+_COLUMNS = (MEASURES["turns"], INPUT_TOKENS, OUTPUT_TOKENS, MEASURES["cost"], MEASURES["latency"])
 
 
 def spending(run_set: RunSet) -> Section:
@@ -32,7 +34,8 @@ def spending(run_set: RunSet) -> Section:
             ticks = {tick: measure.spell(tick) for tick in _ticks(max(p.x for p in points))}
             plots.append(Scatter(f"Success against {measure.title}", ticks, points))
     blocks: list[Block] = [Scatters(plots)] if plots else []
-    headers = list(map(Entry, ["strategy", "success", *(measure.title for measure in _COLUMNS)]))
+    measures = [*_COLUMNS, *(one for one in OCCASIONAL if any(map(one.mean, run_set.cells)))]
+    headers = list(map(Entry, ["strategy", "success", *(measure.title for measure in measures)]))
     for model, cells in run_set.models.items():
         rows = []
         for cell in cells:
@@ -40,11 +43,18 @@ def spending(run_set: RunSet) -> Section:
             if cell.why_empty:
                 rows.append([name, Entry(cell.why_empty, is_absent=True)])
             else:
-                means = [_mean(measure, cell) for measure in _COLUMNS]
+                means = [_mean(measure, cell) for measure in measures]
                 rows.append([name, rate_entry(success[cell.key]), *means])
         blocks.append(Table(model, headers, rows))
+    notes = [WHY_UNKNOWN]
+    for name, run in run_set.runs.items():
+        names = run_set.model_names[name]
+        notes += [
+            f"Run {name} spent {dollars(usd)} on {names.get(model, model)}."
+            for model, usd in run.spending.items()
+        ]
     lead = "Means for one scored episode, over all of its turns."
-    return Section("cost", "Tokens, cost and latency", lead, blocks, [WHY_UNKNOWN])
+    return Section("cost", "Turns, tokens and cost", lead, blocks, notes)
 
 
 def _mean(measure: Measure, cell: CellEpisodes) -> Entry:

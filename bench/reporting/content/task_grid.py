@@ -3,12 +3,13 @@
 from collections import defaultdict
 from dataclasses import dataclass
 
-from bench.analysis.run_set import RunSet
+from bench.analysis.run_set import RunSet, strategy_label
 from bench.helpers.text import printable, shorten
 from bench.records import Json
 from bench.reporting import wording
 from bench.reporting.blocks import TaskTranscripts
-from bench.reporting.content.transcripts import in_columns
+from bench.reporting.content.causes import MEANINGS
+from bench.reporting.content.transcripts import side_by_side
 from bench.store.stored_run import Transcript
 from bench.suites.case import Case
 
@@ -25,8 +26,7 @@ def task_grid(run_set: RunSet) -> TaskGrid:
     columns = [cell.key for cell in run_set.cells]
     tasks, transcripts = [], []
     for case, by_cell in _by_task(run_set):
-        present = [(key, [t for t, _ in by_cell[key]]) for key in columns if key in by_cell]
-        transcripts.append(in_columns(present))
+        transcripts.append(side_by_side(t for key in columns for t, _ in by_cell.get(key, ())))
         tasks.append(
             {
                 "id": printable(case.spec.id),
@@ -44,13 +44,13 @@ def task_grid(run_set: RunSet) -> TaskGrid:
         }
         for cell in run_set.cells
     ]
-    return TaskGrid({"columns": headers, "tasks": tasks}, transcripts)
+    return TaskGrid({"columns": headers, "tasks": tasks, "meanings": MEANINGS}, transcripts)
 
 
 def _by_task(run_set: RunSet) -> list[tuple[Case, dict[tuple[str, str], _Repeats]]]:
-    """A task that was reworded, or whose expectation changed between runs, is another row."""
+    """A task whose expectation changed between runs is another row."""
     identities = {
-        id(case): (case.suite, case.spec.id, case.task.user, case.expectation_id)
+        id(case): (case.suite, case.spec.id, case.expectation_id)
         for run in run_set.runs.values()
         for case in run.cases.values()
     }
@@ -58,7 +58,8 @@ def _by_task(run_set: RunSet) -> list[tuple[Case, dict[tuple[str, str], _Repeats
     for transcript, failure in run_set.transcripts:
         case = transcript.case
         _, by_cell = rows.setdefault(identities[id(case)], (case, defaultdict(list)))
-        by_cell[transcript.model, transcript.strategy].append((transcript, failure))
+        strategy = strategy_label(transcript.strategy, transcript.variant)
+        by_cell[transcript.model, strategy].append((transcript, failure))
     return list(rows.values())
 
 

@@ -1,9 +1,9 @@
 """One task's transcripts side by side, with what was expected and the reason for each verdict."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
-from bench.analysis.run_set import strategy_label
+from bench.analysis.run_set import remarks_of, strategy_label
 from bench.helpers.text import shorten, to_json
 from bench.records import Delivery
 from bench.reporting import wording
@@ -15,33 +15,31 @@ _LONGEST_CALL = 300
 _LONGEST_LINE = 4000
 
 
-def side_by_side(transcripts: Iterable[Transcript]) -> TaskTranscripts:
+def side_by_side(
+    transcripts: Iterable[Transcript], model_names: Mapping[str, str] | None = None
+) -> TaskTranscripts:
     """A column for each model, strategy and variant among one task's transcripts."""
     cells = defaultdict(list)
     for one in transcripts:
-        cells[one.model, strategy_label(one.strategy, one.variant)].append(one)
-    return in_columns(cells.items())
-
-
-def in_columns(cells: Iterable[tuple[tuple[str, str], Sequence[Transcript]]]) -> TaskTranscripts:
-    """Each of `cells` is a model's name and a strategy's, with its repeats of the task."""
-    listed = list(cells)
-    case = listed[0][1][0].case
-    columns = [_column(*names, repeats) for names, repeats in listed]
+        model = model_names[one.model] if model_names else one.model
+        cells[model, strategy_label(one.strategy, one.variant)].append(one)
+    case = next(iter(cells.values()))[0].case
+    columns = [_column(*names, repeats, case.task.user) for names, repeats in cells.items()]
     expected = wording.expectation(case)
     return TaskTranscripts(
         case.spec.id, case.suite, case.spec.tags, case.task.user, expected, columns
     )
 
 
-def _column(model: str, strategy: str, repeats: Sequence[Transcript]) -> TranscriptColumn:
+def _column(model: str, label: str, repeats: Sequence[Transcript], user: str) -> TranscriptColumn:
     replies = [step.reply for one in repeats for step in one.episode.steps if step.reply]
     replayed = ["replayed"] if any(reply.replayed for reply in replies) else []
-    remarks = ", ".join([*Delivery.of(replies).remarks, *replayed])
-    return TranscriptColumn(model, strategy, remarks, list(map(_episode, repeats)))
+    remarks = ", ".join([*remarks_of(repeats[0].strategy, Delivery.of(replies)), *replayed])
+    return TranscriptColumn(model, label, remarks, [_episode(one, user) for one in repeats])
 
 
-def _episode(transcript: Transcript) -> EpisodeText:
+def _episode(transcript: Transcript, user: str) -> EpisodeText:
+    """`user` is the message shown above all columns. An episode that got another says so."""
     episode, repeat = transcript.episode, transcript.repeat
     calls = [
         shorten(f"{call.name} {call.problem or to_json(call.arguments)}", _LONGEST_CALL)
@@ -49,6 +47,8 @@ def _episode(transcript: Transcript) -> EpisodeText:
         for call in step.calls
     ]
     lines = [Line(line.speaker, _cut(line.text)) for line in dialogue(episode)]
+    if transcript.case.task.user != user:
+        lines.insert(0, Line("user", _cut(transcript.case.task.user)))
     verdicts = [
         (wording.METRIC_TITLES[metric], "yes" if verdict.value else "no", _cut(verdict.reason))
         for metric, verdict in transcript.verdicts.items()

@@ -22,7 +22,8 @@ def page(
     title: Title, sections: Sequence[Section], grid: Json, tasks: Iterable[TaskTranscripts]
 ) -> str:
     """One file that loads nothing. The grid of tasks comes before the last section."""
-    style, script = _asset("content.css") + _asset("page.css"), _asset("page.js")
+    style = _assets("content.css", "page.css", "print.css")
+    script = _assets("address.js", "grid.js", "page.js")
     # Only these very bytes may run, so markup that slipped through escaping would still be inert.
     policy = (
         f"default-src 'none'; style-src '{_hash(style)}'; script-src '{_hash(script)}'; "
@@ -34,7 +35,7 @@ def page(
 
 def fragment(blocks: Iterable[Block]) -> str:
     """HTML with no script, and so with no links into the grid."""
-    written = _render("fragment.html", blocks=blocks, style=_asset("content.css"))
+    written = _render("fragment.html", blocks=blocks, style=_assets("content.css"))
     # Not every notebook viewer honours the classes, but none finds math across elements.
     return _TEXT_WITH_DOLLAR.sub(lambda text: text[0].replace("$", "<span>$</span>"), written)
 
@@ -43,8 +44,8 @@ def _render(template: str, **values: object) -> str:
     return _environment().get_template(template).render(values)
 
 
-def _asset(name: str) -> Markup:
-    return Markup((_FOLDER / name).read_text(encoding="utf-8"))
+def _assets(*names: str) -> Markup:
+    return Markup("".join((_FOLDER / name).read_text(encoding="utf-8") for name in names))
 
 
 def _hash(source: str) -> str:

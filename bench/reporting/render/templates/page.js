@@ -1,138 +1,103 @@
-"use strict";
-// The task grid: its filters, and the dialog that shows a task's transcripts.
+// Each action writes the address, and the page follows it: the filters, and a task's dialog.
 
-const ROWS_AT_ONCE = 200;
-const byId = (id) => document.getElementById(id);
-const { columns, tasks } = JSON.parse(byId("data").textContent);
 const viewer = byId("viewer");
-const hasSeveralSuites = new Set(tasks.map((task) => task.suite)).size > 1;
+let shownTask = null;
+let isTyping = false;
 
-const hasFailed = (cell) => cell.passed < cell.scored;
-const hasPassed = (cell) => cell.passed > 0;
-const OUTCOMES = {
-  "": () => true,
-  failed: (cells) => cells.some(hasFailed),
-  split: (cells) => cells.some(hasFailed) && cells.some(hasPassed),
-  hopeless: (cells) => cells.some(hasFailed) && !cells.some(hasPassed),
-  passed: (cells) => cells.some(hasPassed) && !cells.some(hasFailed),
-  unscored: (cells) => cells.some((cell) => cell.unscored.length),
-};
-
-let shownColumns = [];
-let matching = [];
-let openTask = null;
-
-function element(tag, properties, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
+// `suite` and `version` are needed only where several rows share an id.
+function findTask({ task: id, suite, version }) {
+  const rows = tasks.filter((task) => task.id === id && (!suite || task.suite === suite));
+  return rows[(version ?? 1) - 1];
 }
 
-function offer(id, values) {
-  const distinct = [...new Set(values)];
-  byId(id).append(...distinct.map((value) => new Option(value, value)));
-  byId(id).parentElement.hidden = distinct.length < (id === "model" ? 2 : 1);
+function placeOf(task) {
+  const rivals = tasks.filter((other) => other.id === task.id);
+  const suite = rivals.some((other) => other.suite !== task.suite) ? task.suite : "";
+  const position = rivals.filter((other) => other.suite === task.suite).indexOf(task);
+  return { task: task.id, suite, version: position && position + 1 };
 }
 
-function applyFilters() {
-  const [search, outcome, cause, tag, model] = ["search", "outcome", "cause", "tag", "model"].map(
-    (id) => byId(id).value,
-  );
-  const wanted = search.trim().toLowerCase();
-  shownColumns = columns.filter((column) => !model || column.model === model);
-  matching = tasks.filter((task) => {
-    const cells = shownColumns.map((column) => task.cells[column.index]).filter(Boolean);
-    return (
-      cells.length &&
-      OUTCOMES[outcome](cells) &&
-      (!cause || cells.some((cell) => cell.causes.includes(cause))) &&
-      (!tag || task.tags.includes(tag)) &&
-      `${task.suite} ${task.id} ${task.user}`.toLowerCase().includes(wanted)
-    );
-  });
-  const [fit, all] = [matching.length, tasks.length].map((count) => count.toLocaleString("en"));
-  byId("count").textContent = `${fit} of ${all} ${tasks.length === 1 ? "task" : "tasks"}`;
-  byId("grid").tHead.replaceChildren(...headerRows());
-  byId("grid").tBodies[0].replaceChildren();
-  showMore();
+function go(place, options) {
+  isTyping = false;
+  writeAddress({ ...place, ...chosenFilters() }, options);
+  followAddress();
 }
 
-function headerRows() {
-  const models = [...new Set(shownColumns.map((column) => column.model))].map((model) => {
-    const colSpan = shownColumns.filter((column) => column.model === model).length;
-    return element("th", { scope: "colgroup", colSpan }, model);
-  });
-  const strategies = shownColumns.map((column) =>
-    element("th", { scope: "col" }, column.strategy, element("small", {}, column.remarks)),
-  );
-  const corner = element("th", { scope: "col", rowSpan: 2, className: "corner" }, "task");
-  return [element("tr", {}, corner, ...models), element("tr", {}, ...strategies)];
+function followAddress() {
+  const state = readAddress();
+  setFilters(state);
+  const task = state.task === undefined ? undefined : findTask(state);
+  byId("unknown").hidden = state.task === undefined || !!task;
+  byId("unknown").textContent = `This report has no task "${state.task}".`;
+  if (task && task !== shownTask) showTranscripts(task);
+  shownTask = task;
+  if (!task && viewer.open) viewer.close();
 }
 
-function showMore() {
-  const body = byId("grid").tBodies[0];
-  const added = matching.slice(body.rows.length, body.rows.length + ROWS_AT_ONCE).map(taskRow);
-  body.append(...added);
-  byId("more").hidden = body.rows.length === matching.length;
-  return added;
+function scrollToAddress() {
+  const state = readAddress();
+  const isAboutTasks = ["task", ...FILTERS].some((name) => state[name]);
+  byId(state.section ?? (isAboutTasks ? "tasks" : ""))?.scrollIntoView();
 }
 
-function taskRow(task) {
-  const name = hasSeveralSuites ? `${task.suite}: ${task.id}` : task.id;
-  const opener = element("button", { type: "button", onclick: () => showTranscripts(task) }, name);
-  const heading = element("th", { scope: "row" }, opener, element("small", {}, task.user));
-  return element("tr", {}, heading, ...shownColumns.map((column) => resultCell(task, column)));
+function openTask(task, column) {
+  go(placeOf(task));
+  const chosen = column && viewer.querySelector(`[data-column="${column.index}"]`);
+  chosen?.classList.add("chosen");
+  chosen?.querySelector("h3").scrollIntoView({ block: "nearest", inline: "center" });
 }
 
-function resultCell(task, column) {
-  const cell = task.cells[column.index];
-  if (!cell) return element("td", { className: "absent" }, "not run");
-  const [className, label] = describe(cell);
-  const title = [...cell.causes, ...cell.unscored].join(", ");
-  // One tab stop a row is enough: the task's own button opens the same transcripts.
-  const button = element("button", { type: "button", tabIndex: -1, className, title }, label);
-  button.onclick = () => showTranscripts(task, column);
-  return element("td", {}, button);
-}
-
-function describe({ passed, scored, causes, unscored }) {
-  if (!scored) return ["unscored", unscored[0]];
-  const tally = scored > 1 ? `${passed}/${scored} ` : "";
-  if (passed === scored) return ["pass", `✓ ${tally}pass`];
-  return passed ? ["mixed", `${tally}pass`] : ["fail", `✗ ${tally}${causes[0]}`];
-}
-
-function showTranscripts(task, column) {
-  openTask = task;
+function showTranscripts(task) {
   byId("transcripts").innerHTML = byId(`transcripts-${task.index}`).textContent;
-  const present = columns.filter((one) => task.cells[one.index]);
-  const articles = viewer.querySelectorAll("article");
-  present.forEach((one, position) => (articles[position].hidden = !shownColumns.includes(one)));
-  byId("previous").disabled = !neighbour(-1);
-  byId("next").disabled = !neighbour(1);
+  const present = columns.filter((column) => task.cells[column.index]);
+  const shown = present.filter((column) => shownColumns.includes(column));
+  viewer.querySelectorAll("article").forEach((article, position) => {
+    article.dataset.column = present[position].index;
+    if (shown.length && !shown.includes(present[position])) article.remove();
+  });
+  byId("previous").disabled = !neighbour(task, -1);
+  byId("next").disabled = !neighbour(task, 1);
   if (!viewer.open) viewer.showModal();
   if (document.activeElement.disabled) byId("close").focus();
-  viewer.scrollTop = 0;
-  if (column) {
-    const chosen = articles[present.indexOf(column)];
-    chosen.classList.add("chosen");
-    if (chosen.getBoundingClientRect().top > innerHeight * 0.7) chosen.scrollIntoView();
+  byId("transcripts").scrollTo(0, 0);
+}
+
+function neighbour(task, step) {
+  return matching.includes(task) ? matching[matching.indexOf(task) + step] : undefined;
+}
+
+byId("filters").oninput = ({ target }) => {
+  go({}, { replace: isTyping && target.id === "search" }); // one step back undoes a whole search
+  isTyping = target.id === "search";
+};
+byId("previous").onclick = () => go(placeOf(neighbour(shownTask, -1)), { replace: true });
+byId("next").onclick = () => go(placeOf(neighbour(shownTask, 1)), { replace: true });
+byId("close").onclick = () => go({});
+viewer.onclose = () => shownTask && !viewer.open && go({});
+
+document.addEventListener("click", (event) => {
+  const link = event.target.closest("a[href^='#']");
+  if (!link || event.ctrlKey || event.metaKey || event.shiftKey) return;
+  event.preventDefault();
+  if (link.closest("nav")) go({ section: link.hash.slice(1) });
+  else {
+    history.pushState(null, "", link.href);
+    followAddress();
   }
-}
+  if (!viewer.open) scrollToAddress();
+});
+addEventListener("popstate", () => {
+  isTyping = false;
+  followAddress();
+});
 
-function neighbour(step) {
-  return matching[matching.indexOf(openTask) + step];
-}
+let unfolded = [];
+addEventListener("beforeprint", () => {
+  while (!byId("more").hidden) showMore();
+  unfolded = [...document.querySelectorAll("section details:not([open])")];
+  unfolded.forEach((details) => (details.open = true));
+});
+addEventListener("afterprint", () => unfolded.forEach((details) => (details.open = false)));
 
-columns.forEach((column, index) => (column.index = index));
-tasks.forEach((task, index) => (task.index = index));
-offer("cause", tasks.flatMap((task) => task.cells.flatMap((cell) => cell?.causes ?? [])).sort());
-offer("tag", tasks.flatMap((task) => task.tags));
-offer("model", columns.map((column) => column.model));
-
-byId("filters").oninput = applyFilters;
-byId("more").onclick = () => showMore()[0].querySelector("button").focus();
-byId("previous").onclick = () => showTranscripts(neighbour(-1));
-byId("next").onclick = () => showTranscripts(neighbour(1));
-byId("close").onclick = () => viewer.close();
-applyFilters();
+followAddress();
+scrollToAddress();

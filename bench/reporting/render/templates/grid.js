@@ -1,0 +1,136 @@
+// The task grid: which tasks fit the filters, and their rows.
+
+const ROWS_AT_ONCE = 200;
+const FILTERS = ["search", "outcome", "cause", "tag", "model", "strategy"];
+const byId = (id) => document.getElementById(id);
+const { columns, tasks, meanings } = JSON.parse(byId("data").textContent);
+const hasSeveralSuites = new Set(tasks.map((task) => task.suite)).size > 1;
+
+const hasFailed = (cell) => cell.passed < cell.scored;
+const hasPassed = (cell) => cell.passed > 0;
+const OUTCOMES = {
+  "": () => true,
+  failed: (cells) => cells.some(hasFailed),
+  split: (cells) => cells.some(hasFailed) && cells.some(hasPassed),
+  hopeless: (cells) => cells.some(hasFailed) && !cells.some(hasPassed),
+  passed: (cells) => cells.some(hasPassed) && !cells.some(hasFailed),
+  unscored: (cells) => cells.some((cell) => cell.unscored.length),
+};
+
+let shownFilters = null;
+let shownColumns = [];
+let matching = [];
+
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+function offer(id, values, fewest) {
+  const distinct = [...new Set(values)];
+  byId(id).append(...distinct.map((value) => new Option(value, value)));
+  byId(id).parentElement.hidden = distinct.length < fewest;
+}
+
+function chosenFilters() {
+  return Object.fromEntries(FILTERS.map((id) => [id, byId(id).value]));
+}
+
+function setFilters(state) {
+  for (const id of FILTERS) {
+    if (byId(id).value !== (state[id] ?? "")) byId(id).value = state[id] ?? "";
+    if (byId(id).selectedIndex === -1) byId(id).value = ""; // from another report's address
+  }
+  // Rows that stay keep the focus and the scroll position when a dialog closes.
+  if (JSON.stringify(chosenFilters()) !== JSON.stringify(shownFilters)) applyFilters();
+}
+
+function applyFilters() {
+  const { search, outcome, cause, tag, model, strategy } = (shownFilters = chosenFilters());
+  const wanted = search.trim().toLowerCase();
+  shownColumns = columns.filter(
+    (column) => (!model || column.model === model) && (!strategy || column.strategy === strategy),
+  );
+  matching = tasks.filter((task) => {
+    const cells = shownColumns.map((column) => task.cells[column.index]).filter(Boolean);
+    return (
+      cells.length &&
+      OUTCOMES[outcome](cells) &&
+      (!cause || cells.some((cell) => cell.causes.includes(cause))) &&
+      (!tag || task.tags.includes(tag)) &&
+      `${task.suite} ${task.id} ${task.user}`.toLowerCase().includes(wanted)
+    );
+  });
+  const [fit, all] = [matching.length, tasks.length].map((count) => count.toLocaleString("en"));
+  byId("count").textContent = `${fit} of ${all} ${tasks.length === 1 ? "task" : "tasks"}`;
+  byId("meaning").hidden = !cause;
+  byId("meaning").replaceChildren(element("b", {}, `${cause}: `), meanings[cause] ?? "");
+  byId("grid").tHead.replaceChildren(...headerRows());
+  byId("grid").tBodies[0].replaceChildren();
+  showMore();
+}
+
+function headerRows() {
+  const models = [...new Set(shownColumns.map((column) => column.model))].map((model) => {
+    const colSpan = shownColumns.filter((column) => column.model === model).length;
+    return element("th", { scope: "colgroup", colSpan }, model);
+  });
+  const strategies = shownColumns.map((column) =>
+    element("th", { scope: "col" }, column.strategy, element("small", {}, column.remarks)),
+  );
+  const corner = element("th", { scope: "col", rowSpan: 2, className: "corner" }, "task");
+  return [element("tr", {}, corner, ...models), element("tr", {}, ...strategies)];
+}
+
+function showMore() {
+  const body = byId("grid").tBodies[0];
+  const added = matching.slice(body.rows.length, body.rows.length + ROWS_AT_ONCE).map(taskRow);
+  body.append(...added);
+  byId("more").hidden = body.rows.length === matching.length;
+  fitGrid();
+  return added;
+}
+
+// Headers stick to whatever scrolls: the window, or the grid's own box if it is too wide.
+function fitGrid() {
+  const box = byId("grid").parentElement;
+  box.classList.toggle("wide", byId("grid").offsetWidth > box.offsetWidth);
+}
+
+function taskRow(task) {
+  const name = hasSeveralSuites ? `${task.suite}: ${task.id}` : task.id;
+  const opener = element("button", { type: "button", onclick: () => openTask(task) }, name);
+  const heading = element("th", { scope: "row" }, opener, element("small", {}, task.user));
+  return element("tr", {}, heading, ...shownColumns.map((column) => resultCell(task, column)));
+}
+
+function resultCell(task, column) {
+  const cell = task.cells[column.index];
+  if (!cell) return element("td", { className: "absent" }, "not run");
+  const [className, label] = describe(cell);
+  const causes = cell.causes.map((cause) => `${cause}: ${meanings[cause] ?? ""}`);
+  const title = [...causes, ...cell.unscored].join("\n");
+  // One tab stop a row is enough: the task's own button opens the same transcripts.
+  const button = element("button", { type: "button", tabIndex: -1, className, title }, label);
+  button.classList.toggle("other", !!shownFilters.cause && !cell.causes.includes(shownFilters.cause));
+  button.onclick = () => openTask(task, column);
+  return element("td", {}, button);
+}
+
+function describe({ passed, scored, causes, unscored }) {
+  if (!scored) return ["unscored", unscored[0]];
+  const tally = scored > 1 ? `${passed}/${scored} ` : "";
+  if (passed === scored) return ["pass", `✓ ${tally}pass`];
+  const cause = causes.includes(shownFilters.cause) ? shownFilters.cause : causes[0];
+  return passed ? ["mixed", `${tally}pass`] : ["fail", `✗ ${tally}${cause}`];
+}
+
+columns.forEach((column, index) => (column.index = index));
+tasks.forEach((task, index) => (task.index = index));
+offer("cause", tasks.flatMap((task) => task.cells.flatMap((cell) => cell?.causes ?? [])).sort(), 1);
+offer("tag", tasks.flatMap((task) => task.tags), 1);
+offer("model", columns.map((column) => column.model), 2);
+offer("strategy", columns.map((column) => column.strategy), 2);
+byId("more").onclick = () => showMore()[0].querySelector("button").focus();
+addEventListener("resize", fitGrid);
