@@ -13,15 +13,6 @@ from tests.support.scripted import write
 LINES = (Path(__file__).parent / "data" / "files.jsonl").read_text("utf-8").strip().split("\n")
 CASES = {case["id"]: case for case in map(json.loads, LINES)}
 NOT_YET = [
-    "strict-crash-ref-in-anyof",
-    "strict-string-or-object",
-    "strict-zod-not-branch",
-    "intent-root-union",
-    "leak-deepseek-dsml",
-    "leak-without-wrapper",
-    "leak-print-as-tool-name",
-    "reasoning-other-markers",
-    "pattern-js-only-syntax",
     # sources
     "dataset-tools-as-json-strings",
     "log-arguments-encoded-twice",

@@ -32,6 +32,9 @@ _JSON_NUMBER = re.compile(r"-?[0-9]+(?:\.[0-9]+)?(?:[eE][-+]?[0-9]+)?")
 _WORD = re.compile(r"[\w$][\w$.-]*+")
 _KEYWORD = re.compile(r"([\w$][\w$.-]*+)\s*+=")
 _ESCAPE = re.compile(r'\\(?:(u[0-9a-fA-F]{4}|["\\/bfnrt])|(.))', re.DOTALL)
+_STRAY_QUOTES = re.compile(r"""["'`“”\\\s]++\Z""")
+_STRAY_INSIDE = re.compile(r"""\s*+["']++(?=\s*+[,}])""")
+_STRAY = "stray quotes after the object"
 _JSON_CONSTANTS = {"true": True, "false": False, "null": None}
 _PYTHON_CONSTANTS = {"True": True, "False": False, "None": None}
 
@@ -115,6 +118,8 @@ class LiteralReader:
             if not self.take(":"):
                 raise self._expected("a colon")
             self._put(members, key, self.value(depth))
+            if isinstance(members[key], dict) and self._match(_STRAY_INSIDE):
+                self._repair(_STRAY)
         return members
 
     def _array(self, closer: str, depth: int) -> list[Any]:
@@ -203,6 +208,23 @@ def read_values(text: str) -> tuple[list[Any], tuple[str, ...]]:
     reader = LiteralReader(text)
     values = [reader.value()]
     while reader.peek():
+        if isinstance(values[-1], dict) and _STRAY_QUOTES.match(text, reader.position):
+            return values, (*reader.repairs, _STRAY)
         reader.take(",")
         values.append(reader.value())
     return values, tuple(reader.repairs)
+
+
+def bounded_json(value: Any, limit: int) -> str:
+    """A value as JSON, given up soon after `limit` characters: shared parts can make it endless."""
+    pieces, length = [], 0
+    try:
+        for piece in json.JSONEncoder(ensure_ascii=False, allow_nan=False).iterencode(value):
+            pieces.append(piece)
+            if (length := length + len(piece)) > limit:
+                break
+    except (TypeError, ValueError, RecursionError):
+        raise Unreadable(
+            "only text, numbers, booleans, None, lists and dicts can be sent"
+        ) from None
+    return "".join(pieces)

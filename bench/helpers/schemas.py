@@ -7,10 +7,10 @@ import re
 from collections.abc import Callable, Iterator
 from decimal import Decimal
 from typing import Any
-from urllib.parse import unquote
 
 import jsonschema
 import referencing
+import referencing.exceptions
 from jsonschema.exceptions import ValidationError, best_match
 from jsonschema.protocols import Validator
 
@@ -37,6 +37,8 @@ _SINGLE = (
 )
 _ABOUT_ONE_KEY = ("properties", "patternProperties", "additionalProperties", "$defs", "definitions")
 _SAYS_EXTRAS = ("additionalProperties", "unevaluatedProperties")
+_NO_OTHER_SCHEMAS = referencing.Registry[Any]().resolver()
+_PART = "the part to judge"
 
 
 def check_schema(schema: Json) -> None:
@@ -62,8 +64,10 @@ def check_schema(schema: Json) -> None:
         if "pattern" in part:
             patterns.check(part["pattern"])
         for pattern in part.get("patternProperties", ()):
+            patterns.check(pattern)
             try:
-                re.compile(pattern)  # `unevaluatedProperties` uses Python's own engine
+                if any("unevaluatedProperties" in one for one in walk(schema)):
+                    re.compile(pattern)  # that keyword uses Python's own engine
             except re.error as why:
                 raise ValueError(f"the pattern {pattern!r} is not valid: {why}.") from None
         _check_references(part, schema)
@@ -84,6 +88,13 @@ def problems(schema: Json, arguments: Json) -> list[str]:
     return found
 
 
+def fits(part: Any, root: Json, value: Any) -> bool:
+    """Whether a value fits one part of a schema, whose references may point anywhere in `root`."""
+    holder = {_PART: {"properties": {"value": part}}}
+    whole: Any = _validator(json.dumps({**root, "$defs": root.get("$defs", {}) | holder}))
+    return bool(whole.evolve(schema=whole.schema["$defs"][_PART]).is_valid({"value": value}))
+
+
 def any_of_the_keys(schema: Json) -> Json:
     """The schema without its rules across arguments, so that each can be judged alone."""
     loose = {key: value for key, value in schema.items() if key in _ABOUT_ONE_KEY}
@@ -95,14 +106,11 @@ def any_of_the_keys(schema: Json) -> Json:
 def resolve(reference: str, root: Json) -> Any:
     if reference != "#" and not reference.startswith("#/"):
         raise ValueError(f'$ref "{reference}" is never fetched. Copy that schema into $defs.')
-    target: Any = root
-    for part in unquote(reference).split("/")[1:]:
-        key = part.replace("~1", "/").replace("~0", "~")
-        try:
-            target = target[int(key) if isinstance(target, list) else key]
-        except (LookupError, TypeError, ValueError):
-            raise ValueError(f'$ref "{reference}" points at nothing. Define it.') from None
-    return target
+    resource = referencing.Resource.opaque(root)
+    try:
+        return resource.pointer(reference[1:], _NO_OTHER_SCHEMAS).contents
+    except (referencing.exceptions.Unresolvable, TypeError, ValueError):
+        raise ValueError(f'$ref "{reference}" points at nothing. Define it.') from None
 
 
 def walk(schema: Any) -> Iterator[Json]:
@@ -199,6 +207,13 @@ def _close(root: Json) -> Json:
     return root
 
 
+def _allow_null(part: Json) -> None:
+    if named := part.get("type"):
+        part["type"] = [*([named] if isinstance(named, str) else named), "null"]
+    if "enum" in part:
+        part["enum"] = [*part["enum"], None]
+
+
 def _pattern(validator: Any, pattern: str, value: Any, _: Json) -> Iterator[ValidationError]:
     if isinstance(value, str) and not patterns.found(pattern, value, ignore_case=False):
         yield ValidationError(f"{value!r} does not match {pattern!r}")
@@ -245,7 +260,10 @@ def _meta_validator() -> Validator:
 @functools.lru_cache(maxsize=1024)
 def _validator(schema_json: str) -> Validator:
     schema = _close(json.loads(schema_json))
-    schema.pop("$schema", None)
+    for part in walk(schema):
+        part.pop("$schema", None)
+        if part.get("nullable") is True:  # OpenAPI's spelling, which some frameworks write
+            _allow_null(part)
     validator: Validator = _ArgumentValidator(
         schema, format_checker=_Draft.FORMAT_CHECKER, registry=referencing.Registry()
     )

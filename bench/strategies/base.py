@@ -1,17 +1,17 @@
 """The strategy interface, and what the text conventions share."""
 
-import re
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 from typing import Protocol
 
-from bench.records import Call, Json, Reading, Reply, Request, Step, Task
+from bench.records import Call, Json, Reading, Reply, Request, Result, Step, Task
 from bench.strategies.prompts import Prompt
-
-_OPENS_REASONING = re.compile(r"\s*+<(think|thinking|reasoning)>")
-# Some chat templates open the block themselves, so that only its end is in the reply.
-_CLOSES_REASONING = re.compile(r"^</think>|</think>[ \t\r]*+$", re.MULTILINE)
+from bench.strategies.reasoning import without_reasoning as without_reasoning
 
 EMPTY_REPLY = "The reply was empty."
+
+CallTool = Callable[[Call], Awaitable[Result]]
+Executor = Callable[[Step, Task, CallTool], Awaitable[Step]]
 
 
 class Strategy(Protocol):
@@ -22,12 +22,14 @@ class Strategy(Protocol):
         """What the reply says. Never raises, whatever the reply holds."""
 
 
-def without_reasoning(content: str) -> str:
-    """The reply after its reasoning block. A call drafted in there is no call."""
-    if opened := _OPENS_REASONING.match(content):
-        return content.partition(f"</{opened[1]}>")[2].strip()
-    closed = _CLOSES_REASONING.search(content)
-    return (content[closed.end() :] if closed else content).strip()
+def executor_of(strategy: Strategy) -> Executor:
+    """What makes a reply's calls, for one episode. A strategy may have an `executor()` method."""
+    own: Callable[[], Executor] | None = getattr(strategy, "executor", None)
+    return own() if own else _call_each
+
+
+async def _call_each(step: Step, _task: Task, call_tool: CallTool) -> Step:
+    return replace(step, results=tuple([await call_tool(call) for call in step.calls]))
 
 
 def assistant_message(step: Step, content: str | None) -> Json:
@@ -62,19 +64,23 @@ def text_messages(
     *,
     result_label: str = "Result of {name}:",
     user_label: str = "",
+    write_results: Callable[[Step], list[str]] | None = None,
 ) -> list[Json]:
     """The messages of a convention that travels as text. The writers spell what is planted."""
     system, reminder = prompt.render(task)
 
-    def write_step(step: Step) -> list[Json]:
-        said = step.text if step.reply else write_call(step.calls[0])
+    def labelled(step: Step) -> list[str]:
         names = [call.name for call in step.calls] or ["your reply"]
-        lines = [
+        return [
             f"{result_label.format(name=name)} {result.text}"
             for name, result in zip(names, step.results, strict=False)
         ]
+
+    def write_step(step: Step) -> list[Json]:
+        said = step.text if step.reply else write_call(step.calls[0])
+        lines = (write_results or labelled)(step)
         # After an error the model gets the error alone, as it does under native calling.
-        if reminder and not any(result.looks_failed for result in step.results):
+        if reminder and not (step.crashed or any(one.looks_failed for one in step.results)):
             lines.append(reminder)
         feedback = user_label + step.user_reply if step.user_reply else "\n".join(lines)
         return [assistant_message(step, nonblank(said)), {"role": "user", "content": feedback}]

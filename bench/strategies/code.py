@@ -7,10 +7,11 @@ from typing import Any
 
 from bench.helpers.literals import LiteralReader, Unreadable
 from bench.records import Answer, Call, Calls, Json, Malformed, Reading, Reply, Request, Step, Task
-from bench.strategies.base import EMPTY_REPLY, text_messages, without_reasoning
+from bench.strategies.base import EMPTY_REPLY, text_messages
 from bench.strategies.json_calls import UnreadableArguments, bare_calls
 from bench.strategies.leaks import leaked_names, line_before, only_mentions
 from bench.strategies.prompts import Prompt
+from bench.strategies.reasoning import without_reasoning
 from bench.strategies.signatures import parameter_order
 
 _FORMS = 'Reply with calls such as tool_name(parameter="value"), or with plain text.'

@@ -4,16 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
-from bench.helpers.literals import read_values
 from bench.helpers.text import to_json
-from bench.records import Answer, Call, Calls, Json, Reading, Reply, Request, Step, Task, Tool
+from bench.records import Answer, Call, Calls, Reading, Reply, Request, Step, Task
 from bench.strategies.base import text_messages
 from bench.strategies.json_calls import read_arguments, read_call
-from bench.strategies.json_mode import read_json_reply
+from bench.strategies.json_mode import read_answer, read_json_reply
 from bench.strategies.prompts import Prompt
+from bench.strategies.slots import missing_slots, typed_slots
 
 _FORMS = 'Reply with one JSON object: an "intent" with its "slots", or "none" with an "answer".'
-_TRUTH = {"true": True, "yes": True, "false": False, "no": False}
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,10 +30,8 @@ class Intent:
         calls = []
         for call in reading.calls:
             if tool := task.tool(call.name):
-                call = replace(call, arguments=_typed_slots(call.arguments or {}, tool))
-                if missing := [
-                    name for name in tool.required if name not in (call.arguments or {})
-                ]:
+                call = replace(call, arguments=typed_slots(call.arguments or {}, tool))
+                if missing := missing_slots(call.arguments or {}, tool):
                     question = _question(missing)
                     said = _write_answer(question)
                     return Answer(question, said, reading.repairs, intended=tool.name)
@@ -64,9 +61,9 @@ def _read_intent(value: Any, repairs: list[str]) -> Calls | Answer | None:
             return Calls((Call(intent, slots),))
         repairs.append("answer beside a call dropped")
         return Calls((Call(intent, slots),), to_json({"intent": intent, "slots": slots}))
-    if isinstance(answer, str) and answer.strip():
+    if said := read_answer(answer, repairs):
         repairs += [] if intent == "none" else ["intent none spelt otherwise"]
-        return Answer(answer.strip())
+        return said
     if call := read_call(value, repairs):
         repairs.append("call in place of an intent")
         return Calls((call,))
@@ -76,34 +73,3 @@ def _read_intent(value: Any, repairs: list[str]) -> Calls | Answer | None:
 def _question(missing: list[str]) -> str:
     slots = " and ".join(name.replace("_", " ") for name in missing)
     return f"Which {slots} do you mean? Please tell me the {slots}."
-
-
-def _typed_slots(slots: Json, tool: Tool) -> Json:
-    return {
-        name: _typed(value, tool.properties.get(name))
-        for name, value in slots.items()
-        if value not in (None, "")
-    }
-
-
-def _typed(value: Any, schema: Any) -> Any:
-    """A slot's text as the type that its schema wants. What will not convert stays text."""
-    if not isinstance(value, str) or not isinstance(schema, dict):
-        return value
-    for option in (value, value.strip().casefold()):
-        for member in schema.get("enum", ()):
-            if isinstance(member, str) and option in (member, member.casefold()):
-                return member
-    options = [schema, *schema.get("anyOf", ()), *schema.get("oneOf", ())]
-    kinds = str([option.get("type") for option in options if isinstance(option, dict)])
-    if "string" in kinds:
-        return value
-    if "boolean" in kinds and value.strip().lower() in _TRUTH:
-        return _TRUTH[value.strip().lower()]
-    try:
-        (read,), _ = read_values(value)
-    except ValueError:
-        read = value
-    if "array" in kinds and not isinstance(read, list):
-        return [_typed(item.strip(), schema.get("items")) for item in value.split(",")]
-    return read

@@ -9,15 +9,17 @@ from bench.helpers.literals import Unreadable
 from bench.helpers.text import to_json
 from bench.records import Answer, Call, Calls, Json, Malformed, Reading, Reply, Request, Step, Task
 from bench.strategies import strict
-from bench.strategies.base import EMPTY_REPLY, text_messages, without_reasoning
+from bench.strategies.base import EMPTY_REPLY, text_messages
 from bench.strategies.json_calls import (
     BEGINS_A_CALL,
+    HAS_ARGUMENTS,
     UnreadableArguments,
     find_objects,
     read_calls,
     surroundings,
 )
 from bench.strategies.prompts import Prompt
+from bench.strategies.reasoning import without_reasoning
 
 _FORMS = 'Reply with one JSON object that has either "tool_calls" or an "answer".'
 _NAMES_A_TOOL = re.compile(
@@ -81,8 +83,7 @@ def read_json_reply(
         problem = f"The JSON cannot be read: {why}. {forms}"
         return Malformed(problem, None, tried_call or bool(named), named[1] if named else None)
     if not readings:
-        problem = "The JSON has neither a call nor an answer." if found else "No JSON was found."
-        return Malformed(f"{problem} {forms}")
+        return Malformed(f"{_what_is_lacking([item.value for item in found])} {forms}")
 
     (item, reading), *later = readings
     repairs += [repair for one, _ in readings for repair in one.repairs]
@@ -100,6 +101,28 @@ def read_json_reply(
     if isinstance(reading, Answer):  # a closed object is whole, whatever was cut off after it
         reading = replace(reading, text=reading.text or text)
     return replace(reading, repairs=tuple(dict.fromkeys(repairs)))
+
+
+def _what_is_lacking(values: list[Any]) -> str:
+    answers = [value["answer"] for value in values if isinstance(value, dict) and "answer" in value]
+    if any(map(_holds_calls, answers)):
+        return 'The JSON has a call in place of its "answer".'
+    return "The JSON has neither a call nor an answer." if values else "No JSON was found."
+
+
+def read_answer(value: Any, repairs: list[str]) -> Answer | None:
+    """A number or an object under "answer" is still the answer, and the user reads it as JSON."""
+    if isinstance(value, str):
+        return Answer(value.strip()) if value.strip() else None
+    if value in (None, [], {}):
+        return None
+    repairs.append("answer is not text")
+    return Answer(to_json(value))
+
+
+def _holds_calls(value: Any) -> bool:
+    written = "" if isinstance(value, str) else to_json(value)
+    return bool(BEGINS_A_CALL.search(written) and HAS_ARGUMENTS.search(written))
 
 
 def _read_envelope(value: Any, repairs: list[str]) -> Calls | Answer | None:
@@ -122,9 +145,9 @@ def _read_envelope(value: Any, repairs: list[str]) -> Calls | Answer | None:
         return Calls(calls)
     if isinstance(value, dict):
         for key in ("answer", "final_answer"):
-            if isinstance(value.get(key), str) and value[key].strip():
+            if not _holds_calls(value.get(key)) and (said := read_answer(value.get(key), repairs)):
                 repairs += [] if key == "answer" else ["answer under another key"]
-                return Answer(value[key].strip())
+                return said
     inside = list(value.values()) if isinstance(value, dict) else value
     if (
         isinstance(inside, list)

@@ -5,20 +5,37 @@ from collections.abc import Collection
 
 from bench.strategies.json_calls import HAS_ARGUMENTS
 
-# The wrappers of Hermes and Qwen, Llama, Mistral, Anthropic, Harmony, DeepSeek, Kimi and Gemma.
+# A tag or special token whose words say "tool call". Families differ in what they put around the
+# words: <tool_call>, <|tool_call|>, <seed:tool_call>, <｜DSML｜tool_calls>, <tool_call:opensource>.
+_PREFIX = r"[|｜]?(?:\w{1,16}+[:|｜] ?)?"
+_CALL_WORDS = r"(?:[a-z]{1,12}_)?(?i:tool[_▁]?(?:call|request)|function_call)"
 _MARKER = re.compile(
-    r"</?tool_call>|<function[=_ ]|<\|python_tag\|>|\[TOOL_CALLS\]|<invoke name=|\bto=functions\."
-    r"|<｜tool▁call|<\|tool_calls?[_|>]|```tool_code|<TOOLCALL>"
+    rf"</?{_PREFIX}(?:{_CALL_WORDS}[\w▁:|｜]{{0,32}}+>|invoke name=|arg_key[:>])"
+    r"|<function(?:=| name=)|<\|(?:python_tag|python_start|tools_prefix|START_ACTION)\|>"
+    r"|<\|action_start\|>|<\|content_invoke_tool|<\|open\|>(?:tools|call )|function call<\|role_sep"
+    r"|\[TOOL_CALLS\]|\bto=functions\.|```tool_(?:code|call)|\bfunctools\[\s*+\{|\[unused11\]"
 )
 _NAME = r"([\w.-]{1,128}+)"
-_NAMED = re.compile(
-    rf"""["'](?:name|tool|function|action)["']\s*+:\s*+["']{_NAME}["']"""
-    rf"""|<function={_NAME}|<(?:invoke|function) name=["']{_NAME}|functions\.{_NAME}"""
-    rf"|(?:\[TOOL_CALLS\]|<tool_call>|▁sep｜>|<\|python_tag\|>|```tool_code)\s*+{_NAME}"
+_NAME_KEY = rf"""["'](?:name|tool|tool_name|function|action)["']\s*+:\s*+["']{_NAME}["']"""
+_BEFORE_A_NAME = (
+    r"<function=|(?:invoke|<function) name=[\"']|<\|open\|>call tool=\"|functions\."
+    r"|begin_tool_name:plamo\|>|<\|tools_prefix\|>\s*+\[\s*+\{\s*+\""
+    r"|function<｜tool▁sep｜>|<｜tool▁call▁begin｜>(?!function<)"
+    r"|(?:\[TOOL_CALLS\]|<\|python_(?:tag|start)\|>|<\|tool_call_start\|>|```tool_code"
+    r"|<(?:\w{1,16}+[:|]|\|)?tool_call(?::\w{1,16}+)?>|<start_function_call>|<function_calls>)"
+    r"[\s\[]*+(?:print\()?+(?:default_api\.|call:)?+"
 )
+_NAMED = re.compile(rf"{_NAME_KEY}|(?:{_BEFORE_A_NAME}){_NAME}")
+# What is left of a call when a server strips its special tokens.
+_UNWRAPPED = re.compile(
+    rf"(?<![\w.-])(?!function<){_NAME}(?:\s*+<{_PREFIX}(?:arg_key|tool_sep)|\[ARGS\])"
+    rf"|\bcall:{_NAME}\{{|\bfunctions\.{_NAME}:\d++\s*+\{{"
+)
+_QUOTED_TAG = re.compile(r"`[<\[][^`\s]{1,40}+`")  # an answer about markup
 _IS_DATA = re.compile(r"(?:```\w{0,20}+)?[\s\[]*+\{")
 _STANDS_ALONE = re.compile(
-    rf"^[ \t\[`]{{0,8}}+(?:functions\.)?{_NAME}(?:[(\[](\w++\s*+=)?| ?(?=\{{))"
+    rf"^[ \t\[`]{{0,8}}+(?:print\((?=[\w.]++\())?+(?:functions\.|default_api\.)?+"
+    rf"{_NAME}(?:[(\[](\w++\s*+=)?| ?(?=\{{))"
     rf"|^Action: {_NAME}(\s++Action Input:|$)",
     re.MULTILINE,
 )
@@ -35,12 +52,20 @@ def only_mentions(before: str) -> bool:
     return _LOOKS_BACK.search(before) is not None
 
 
+def _tool_names(names: list[str], text: str) -> list[str]:
+    """Without the words of the markup itself."""
+    return [
+        name.removeprefix("functions.") for name in names if name != "print" or "print(" not in text
+    ]
+
+
 def leaked_names(text: str, offered: Collection[str]) -> list[str] | None:
     """The tools that the text tries to call, or None if it is an ordinary answer."""
     names = [name for found in _NAMED.finditer(text) for name in found.groups() if name]
-    is_wrapped = _MARKER.search(text) is not None
-    if is_wrapped or (names and HAS_ARGUMENTS.search(text)):
-        return list(dict.fromkeys(names))
+    unwrapped = [name for found in _UNWRAPPED.finditer(text) for name in found.groups() if name]
+    is_marked = unwrapped or _MARKER.search(_QUOTED_TAG.sub("", text))
+    if is_marked or (names and HAS_ARGUMENTS.search(text)):
+        return list(dict.fromkeys(_tool_names([*names, *unwrapped], text)))
     if _IS_DATA.match(text):
         quoted = [name for name in offered if f'"{name}"' in text or f"'{name}'" in text]
         if quoted:

@@ -14,13 +14,14 @@ from bench.strategies.base import (
     assistant_message,
     conversation,
     nonblank,
-    without_reasoning,
 )
 from bench.strategies.json_calls import read_arguments
 from bench.strategies.leaks import leaked_names
 from bench.strategies.prompts import Prompt
+from bench.strategies.reasoning import without_reasoning
 
 _ILLEGAL_IN_NAME = re.compile(r"[^A-Za-z0-9_-]|^[0-9-]")  # Gemini wants a letter first
+_FORMS = "Call a tool or answer the user."
 _MAX_NAME = 64
 _STANDARD_FIELDS = ("id", "type", "function", "index")
 
@@ -63,15 +64,17 @@ class Native:
         if reply.tool_calls:
             repairs: list[str] = []
             calls = [call for raw in reply.tool_calls for call in _read(raw, originals, repairs)]
+            if not all(call.name.strip() for call in calls):
+                return Malformed(f"A tool call names no function. {_FORMS}", tried_call=True)
             if self.strict:
                 calls = [strict.restore(call, task) for call in calls]
             return Calls(tuple(calls), repairs=tuple(dict.fromkeys(repairs)))
         text = without_reasoning(reply.content)
         if not text:
-            return Malformed(f"{EMPTY_REPLY} Call a tool or answer the user.")
+            return Malformed(f"{EMPTY_REPLY} {_FORMS}")
         if (leaked := leaked_names(text, originals)) is not None:
             return Malformed(
-                "The call was written as text, so it did not run. Call a tool or answer the user.",
+                f"The call was written as text, so it did not run. {_FORMS}",
                 tried_call=True,
                 leaked=tuple(originals.get(name, name) for name in leaked),
             )

@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from bench.helpers.literals import LiteralReader, Unreadable
 from bench.helpers.text import to_json
 from bench.records import Answer, Call, Calls, Malformed, Reading, Reply, Request, Step, Task
-from bench.strategies.base import EMPTY_REPLY, text_messages, without_reasoning
+from bench.strategies.base import EMPTY_REPLY, text_messages
+from bench.strategies.fences import fences
 from bench.strategies.json_calls import BEGINS_A_CALL, UnreadableArguments, bare_calls, read_call
 from bench.strategies.prompts import Prompt
 from bench.strategies.react_arguments import read_inline, read_input, read_plain
+from bench.strategies.reasoning import without_reasoning
 
 _FORMS = 'Reply with "Action:" and "Action Input:" lines, or with "Final Answer:".'
 _LABEL = re.compile(
@@ -28,6 +30,10 @@ _NO_ACTION = re.compile(r"(?:none|null|n/?a|nothing|no (?:further )?(?:action|to
 _FINISH = re.compile(r"(?:finish|final[ _]?answer)\b", re.IGNORECASE)
 _SOME_TOOL = re.compile(r"\b([A-Za-z0-9]+(?:_[A-Za-z0-9]+)+)[\"'`*]{0,2} tool\b")
 _NEGATION = re.compile(r"\b(?:not?|never|cannot|without|instead)\b|n['’]t\b", re.IGNORECASE)
+_INLINE_CODE = re.compile(r"`[^`\n]++`")
+# The prompt's own placeholders, as a model echoes them.
+_TEMPLATE = re.compile(r"\bone of \[|\bname of the tool\b|\bthe action to take\b", re.IGNORECASE)
+_TEMPLATE_ANSWER = "your answer or question to the user"
 _DECORATION = " \t\r\n`*'\""
 
 
@@ -88,6 +94,15 @@ def _fields(text: str) -> list[_Field]:
     return fields
 
 
+def _quoted(text: str) -> bytearray:
+    """For each character, whether it is in a closed code fence or in inline code."""
+    marks = bytearray(len(text))
+    spans = [(one.start, one.end) for one in fences(text) if one.is_closed]
+    for start, end in [*spans, *(found.span() for found in _INLINE_CODE.finditer(text))]:
+        marks[start:end] = b"\1" * (end - start)
+    return marks
+
+
 class _Turn:
     """Reads one reply, collecting the repairs that it takes."""
 
@@ -141,15 +156,17 @@ class _Turn:
         return first if first and first.kind == "actioninput" else None
 
     def _answer(self, index: int) -> Reading:
+        start = self._fields[index].value_start
+        quoted = _quoted(self._text[start:])
         end = next(
             (
-                self._fields[i].start
-                for i in range(index + 1, len(self._fields))
-                if self._runs_on(i)
+                field.start
+                for i, field in enumerate(self._fields)
+                if i > index and not quoted[field.value_start - start - 1] and self._runs_on(i)
             ),
             len(self._text),
         )
-        return self._answered(self._text[self._fields[index].value_start : end], end)
+        return self._answered(self._text[start:end], end)
 
     def _runs_on(self, index: int) -> bool:
         """Whether a label after the answer starts a made-up round, or is part of the answer."""
@@ -163,6 +180,8 @@ class _Turn:
     def _answered(self, answer: str, end: int) -> Reading:
         if not answer.strip():
             return Malformed(f"The final answer is empty. {_FORMS}")
+        if answer.strip().partition("\n")[0] == _TEMPLATE_ANSWER:
+            return Malformed(f"The final answer only repeats the format. {_FORMS}")
         kept = self._kept(end)
         return Answer(answer.strip(), kept, tuple(dict.fromkeys(self._repairs)))
 
@@ -187,6 +206,10 @@ class _Turn:
         if said.removeprefix("json").lstrip().startswith("{"):
             return self._json_action(self._text.index("{", start))
         line = said.partition("\n")[0].rstrip()
+        listed = {word for word in re.split(r"[\s|/,<>{}\[\]]+", line) if word}
+        is_list = len(listed) > 1 and all(self._task.tool(word) for word in listed)
+        if _TEMPLATE.search(line) or (is_list and not self._task.tool(line)):
+            raise Unreadable("it repeats the format in place of naming one tool")
         name = self._offered_name(line)
         if name is None and _NO_ACTION.match(line):
             return self._no_action(index)
@@ -197,6 +220,7 @@ class _Turn:
         if given is None:
             inline = read_inline(self._text, start + len(name), name, self._task, self._repairs)
             if inline is None:
+                self._refuse_second_tool(name, line)
                 self._refuse_bare_name(name, line)
                 inline = {}, start + len(line)
             self._repairs.append("no Action Input line")

@@ -4,6 +4,7 @@ Optional arguments become required and nullable. A free-form value travels as JS
 that strict modes refuse moves into the description, so the model is still told of it.
 """
 
+import re
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +12,7 @@ from bench.helpers import schemas
 from bench.helpers.literals import Unreadable, read_values
 from bench.helpers.text import to_json
 from bench.records import Call, Json, Task
+from bench.strategies.flat_schemas import all_properties, alternatives, branches, flatten, types_of
 
 _KEPT = frozenset(
     {"type", "enum", "pattern", "minItems", "maxItems", "multipleOf"}
@@ -19,15 +21,8 @@ _KEPT = frozenset(
 _FORMATS = ("date-time", "time", "date", "duration", "email", "hostname", "ipv4", "ipv6", "uuid")
 _STRUCTURE = ("properties", "required", "items", "anyOf", "additionalProperties")
 _NOT_FACTS = ("description", "$schema", "$id", "$defs", "definitions")
-_TYPE_NAMES = {
-    str: "string",
-    bool: "boolean",
-    int: "integer",
-    float: "number",
-    list: "array",
-    dict: "object",
-    type(None): "null",
-}
+# Unicode properties and code points, lookarounds and back references.
+_REFUSED_PATTERN = re.compile(r"(?<!\\)(?:\\\\)*+(?:\\(?:[pPkc1-9]|u\{)|\(\?<?[=!])")
 
 
 def closed_object(properties: Json) -> Json:
@@ -42,7 +37,7 @@ def closed_object(properties: Json) -> Json:
 def convert(schema: Json, prefix: str = "") -> Json:
     """The strict form of a tool's parameters. `prefix` keeps several tools' `$defs` apart."""
     converter = _Converter(schema, prefix)
-    converted = converter.describe(_root(schema), schema)
+    converted = converter.describe(_root(schema), schema, is_root=True)
     return {**converted, "$defs": converter.definitions} if converter.definitions else converted
 
 
@@ -62,26 +57,35 @@ class _Converter:
         self._root = root
         self._prefix = prefix
         self._names: dict[str, str] = {}
+        self._open: set[str] = set()
 
     def convert(self, schema: Any) -> Json:
         if isinstance(schema, dict) and (reference := _sole_reference(schema)):
             facts = {k: v for k, v in schema.items() if k not in ("$ref", "allOf")}
-            pointer = {"$ref": f"#/$defs/{self._define(reference)}"}
+            name = self._define(reference, schemas.resolve(reference, self._root))
+            pointer = {"$ref": f"#/$defs/{name}"}
             return _described({"anyOf": [pointer]}, facts) if facts else pointer
-        flat = _flatten(schema, self._root)
+        flat = _merged(schema, self._root)
         if _is_free_form(flat):
             return _described({"type": "string"}, flat, "Written as JSON text.")
-        return self.describe(flat, flat)
+        if (key := to_json(schema)) in self._open:  # it holds itself, through `allOf`
+            return {"$ref": f"#/$defs/{self._define(key, schema)}"}
+        self._open.add(key)
+        converted = self.describe(flat, flat)
+        self._open.discard(key)
+        return _nullable(converted) if flat.get("nullable") is True else converted
 
-    def describe(self, flat: Json, original: Json) -> Json:
+    def describe(self, flat: Json, original: Json, *, is_root: bool = False) -> Json:
         converted = {key: value for key, value in flat.items() if key in _KEPT}
         if flat.get("format") in _FORMATS:
             converted["format"] = flat["format"]
-        if "properties" in flat:
+        if _REFUSED_PATTERN.search(converted.get("pattern", "")):
+            del converted["pattern"]
+        if flat.get("properties") or is_root:
             converted = closed_object(self._properties(flat)) | converted
         elif "anyOf" in flat:
-            converted = {"anyOf": [self.convert(option) for option in _options(flat)]}
-        elif "array" in _types(flat):
+            converted = {"anyOf": [self.convert(one) for one in _options(flat, self._root)]}
+        if "array" in types_of(converted):
             converted["items"] = self.convert(flat.get("items", {}))
         said = {*converted, *_STRUCTURE} - ({"anyOf"} if "properties" in flat else set())
         facts = {key: value for key, value in flat.items() if key not in said}
@@ -97,11 +101,13 @@ class _Converter:
             properties[name] = _nullable(converted) if is_optional else converted
         return properties
 
-    def _define(self, reference: str) -> str:
-        if reference not in self._names:
-            name = self._names[reference] = f"{self._prefix}d{len(self._names)}"
-            self.definitions[name] = self.convert(schemas.resolve(reference, self._root))
-        return self._names[reference]
+    def _define(self, key: str, schema: Any) -> str:
+        if key not in self._names:
+            name = self._names[key] = f"{self._prefix}d{len(self._names)}"
+            outer, self._open = self._open, set()
+            self.definitions[name] = self.convert(schema)
+            self._open = outer
+        return self._names[key]
 
 
 def _sole_reference(schema: Json) -> str | None:
@@ -114,52 +120,29 @@ def _sole_reference(schema: Json) -> str | None:
     return str(reference) if reference else None
 
 
-def _flatten(schema: Any, root: Json) -> Json:
-    """One schema, with `$ref` and `allOf` merged in and its type spelt out."""
-    if not isinstance(schema, dict):
-        return {}
-    referred = [schemas.resolve(schema["$ref"], root)] if "$ref" in schema else []
-    flat: Json = {}
-    own = {key: value for key, value in schema.items() if key not in ("$ref", "allOf")}
-    for part in [*(_flatten(part, root) for part in (*referred, *schema.get("allOf", ()))), own]:
-        merged = {
-            "properties": flat.get("properties", {}) | part.get("properties", {}),
-            "required": [*flat.get("required", ()), *part.get("required", ())],
-        }
-        flat |= part | {key: value for key, value in merged.items() if value}
-    if "oneOf" in flat:
-        flat["anyOf"] = flat.pop("oneOf")
-    if "const" in flat:
-        flat["enum"] = [flat.pop("const")]
-    if "type" not in flat and "enum" in flat:
-        names = list(dict.fromkeys(_TYPE_NAMES[type(value)] for value in flat["enum"]))
-        flat["type"] = names[0] if len(names) == 1 else names
-    return flat
+def _merged(schema: Any, root: Json) -> Json:
+    """Flat, and with the keys of its branches too if it lists keys of its own."""
+    flat = flatten(schema, root)
+    return {**flat, "properties": all_properties(flat, root)} if flat.get("properties") else flat
 
 
 def _root(schema: Json) -> Json:
     """The root must be an object, so alternatives there become one object of all their keys."""
-    flat = _flatten(schema, schema)
-    properties = dict(flat.get("properties", {}))
-    for option in flat.get("anyOf", ()):
-        properties = _flatten(option, schema).get("properties", {}) | properties
-    return {**flat, "properties": properties}
+    flat = flatten(schema, schema)
+    return {**flat, "properties": all_properties(flat, schema)}
 
 
-def _options(flat: Json) -> list[Any]:
+def _options(flat: Json, root: Json) -> list[Any]:
     shared = {key: value for key, value in flat.items() if key in _KEPT}
-    return [shared | option if isinstance(option, dict) else option for option in flat["anyOf"]]
-
-
-def _types(flat: Json) -> list[str]:
-    named = flat.get("type", [])
-    return [named] if isinstance(named, str) else list(named)
+    return [shared | one if isinstance(one, dict) else one for one in branches(flat, root)]
 
 
 def _is_free_form(flat: Json) -> bool:
+    if any(isinstance(member, list | dict) for member in flat.get("enum", ())):
+        return True
     if flat.get("properties") or "anyOf" in flat:
         return False
-    return not _types(flat) or "object" in _types(flat) or "prefixItems" in flat
+    return not types_of(flat) or "object" in types_of(flat) or "prefixItems" in flat
 
 
 def _nullable(converted: Json) -> Json:
@@ -168,7 +151,7 @@ def _nullable(converted: Json) -> Json:
         words = {key: value for key, value in converted.items() if key == "description"}
         null = {"type": "null"}
         return {"anyOf": options if null in options else [*options, null], **words}
-    nullable = {**converted, "type": list(dict.fromkeys([*_types(converted), "null"]))}
+    nullable = {**converted, "type": list(dict.fromkeys([*types_of(converted), "null"]))}
     if None not in converted.get("enum", [None]):
         nullable["enum"] = [*converted["enum"], None]
     return nullable
@@ -190,19 +173,37 @@ def _translate(call: Call, task: Task, *, to_strict: bool) -> Call:
 
 
 def _value(value: Any, schema: Any, root: Json, to_strict: bool) -> Any:
-    flat = _flatten(schema, root)
+    while isinstance(schema, dict) and (reference := _sole_reference(schema)):
+        schema = schemas.resolve(reference, root)
+    flat = _merged(schema, root)
     if _is_free_form(flat):
         return to_json(value) if to_strict else _decoded(value)
     if isinstance(value, dict) and flat.get("properties"):
         return _members(value, flat, root, to_strict)
-    if "anyOf" in flat:
-        for option in _options(flat):
-            translated = _value(value, option, root, to_strict)
-            if _accepts(option, root, value if to_strict else translated):
-                return translated
-    elif isinstance(value, list):
+    if "anyOf" in flat and not flat.get("properties"):
+        return _by_branch(value, flat, root, to_strict)
+    if isinstance(value, list):
         return [_value(item, flat.get("items", {}), root, to_strict) for item in value]
     return value
+
+
+def _by_branch(value: Any, flat: Json, root: Json, to_strict: bool) -> Any:
+    """By the first branch that fits, unless a later one makes an object of its JSON text."""
+    fitting = []
+    for option in _options(flat, root):
+        translated = _value(value, option, root, to_strict)
+        if schemas.fits(option, root, value if to_strict else translated):
+            fitting.append(translated)
+            if to_strict or not _json_texts(translated):
+                break
+    return min(fitting, key=_json_texts, default=value)
+
+
+def _json_texts(value: Any) -> int:
+    """How many strings in a value begin as an object or an array does."""
+    if isinstance(value, list | dict):
+        return sum(map(_json_texts, value.values() if isinstance(value, dict) else value))
+    return isinstance(value, str) and value.lstrip().startswith(("{", "["))
 
 
 def _members(members: Json, flat: Json, root: Json, to_strict: bool) -> Json:
@@ -213,12 +214,13 @@ def _members(members: Json, flat: Json, root: Json, to_strict: bool) -> Json:
             translated[name] = value
         elif to_strict or value is not None or name in required:
             translated[name] = _value(value, declared[name], root, to_strict)
+    nulls = members.keys() - translated.keys()
+    if "anyOf" in flat and nulls:  # a branch may require one of them, and allow it to be null
+        for option in alternatives(flat, root):
+            kept = translated | dict.fromkeys(n for n in option.get("required", ()) if n in nulls)
+            if schemas.fits(option, root, kept):
+                return kept
     return translated
-
-
-def _accepts(option: Any, root: Json, value: Any) -> bool:
-    definitions: Json = {key: root[key] for key in ("$defs", "definitions") if key in root}
-    return not schemas.problems({"properties": {"value": option}, **definitions}, {"value": value})
 
 
 def _decoded(value: Any) -> Any:

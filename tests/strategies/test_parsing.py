@@ -142,7 +142,7 @@ def test_repaired(strategy, message, expected):
         ("json", "qqq zzz", False),
         ("json", "{}", False),
         ("json", '{"tool_calls": [], "answer": null}', False),
-        ("json", '{"answer": 18}', False),
+        ("json", '{"answer": null}', False),
         ("json", '{"answer": "Yes."} {"answer": "No."}', False),
         ("json", f'{{"tool_calls": [{CALL}, {{"name": "get_fo', True),
         ("json", f'{CALL}\n{{"name": "get_fo', True),
