@@ -53,6 +53,13 @@ class Price:
         fresh = (input_tokens - cached_tokens - written_tokens) * self.input
         return (fresh + cached + written + output_tokens * self.output) / 1e6
 
+    def of_reply(self, reply: Reply) -> float | None:
+        if reply.input_tokens is None or reply.output_tokens is None:
+            return None
+        cached = min(reply.cached_tokens or 0, reply.input_tokens)
+        written = min(reply.cache_write_tokens or 0, reply.input_tokens - cached)
+        return self.of(reply.input_tokens, reply.output_tokens, cached, written)
+
 
 @dataclass(frozen=True, slots=True)
 class Endpoint:

@@ -6,13 +6,17 @@ from dataclasses import replace
 from bench.adapters.base import Endpoint
 from bench.adapters.chat_format import read_completion, request_body
 from bench.adapters.faults import read_failure
+from bench.adapters.incoming import Incoming
 from bench.adapters.sdk import Client
+from bench.adapters.streaming.chat import ChatAssembler
 from bench.errors import ParameterError
-from bench.records import Reply, Request
+from bench.records import Json, Reply, Request
 
 _WANTS_REASONING = re.compile(
     r"Missing .?reasoning_content|reasoning_content.{0,60}(?:passed back|missing)"
 )
+# Fields that bench or a built-in profile adds, and that only some models take.
+_DISPENSABLE_FIELDS = ("stream_options", "enable_thinking")
 
 
 class ChatAdapter:
@@ -22,22 +26,30 @@ class ChatAdapter:
         # OpenAI's reasoning models refuse the old name; Ollama silently ignores the new one.
         is_openai = (endpoint.base_url or "").startswith("https://api.openai.com/")
         self._cap_name = "max_completion_tokens" if is_openai else "max_tokens"
+        self._refused: set[str] = set()
 
     async def complete(self, request: Request) -> Reply:
-        try:
-            return await self._send(request)
-        except ParameterError as error:
-            if error.parameter != "max_tokens":
-                raise
-        self._cap_name = "max_completion_tokens"
-        return await self._send(request)
+        while True:
+            tried = (self._cap_name, set(self._refused))
+            try:
+                return await self._send(request)
+            except ParameterError as error:
+                if error.parameter == "max_tokens":
+                    self._cap_name = "max_completion_tokens"
+                elif error.parameter in _DISPENSABLE_FIELDS:
+                    self._refused.add(error.parameter)
+                if tried == (self._cap_name, self._refused):
+                    raise
 
     async def aclose(self) -> None:
         await self._client.aclose()
 
     async def _send(self, request: Request) -> Reply:
         body = request_body(request, self._endpoint, self._cap_name)
-        response = await self._client.post("/chat/completions", body)
+        dropped = sorted(self._refused & body.keys())
+        for name in dropped:
+            del body[name]
+        response = await self._post(body, request)
         remarks: tuple[str, ...] = ()
         if response.status == 400 and _WANTS_REASONING.search(str(response.body)[:2000]):
             # DeepSeek wants reasoning on every assistant turn, and a planted one has none.
@@ -46,11 +58,16 @@ class ChatAdapter:
                 for message in body["messages"]
             ]
             remarks = ("placeholder reasoning sent",)
-            response = await self._client.post("/chat/completions", body)
+            response = await self._post(body, request)
         if response.status == 200:
             reply = read_completion(response.body, request, self._endpoint)
         else:
             reply = read_failure(
                 response.status, response.body, request, self._endpoint, response.retry_after
             )
-        return replace(reply, sent=body, convention=remarks)
+        reply = replace(reply, sent=body, convention=remarks)
+        return response.annotate(reply).sent_without(dropped)
+
+    async def _post(self, body: Json, request: Request) -> Incoming:
+        assembler = ChatAssembler(request) if request.stream else None
+        return await self._client.post("/chat/completions", body, assembler)

@@ -3,7 +3,9 @@
 from typing import Any
 
 from bench.adapters.base import Endpoint
-from bench.adapters.faults import read_failure, status_inside
+from bench.adapters.error_body import status_inside
+from bench.adapters.faults import read_failure
+from bench.adapters.stop_reasons import ended_by, is_the_models_failure, stop_reasons
 from bench.adapters.wire import count, dig, text_of
 from bench.errors import TransientError
 from bench.helpers.text import shorten
@@ -29,19 +31,26 @@ def request_body(request: Request, endpoint: Endpoint, cap_name: str = "max_toke
         "seed": request.seed,
         cap_name: request.max_tokens,
     }
+    if request.stream:
+        body |= {"stream_options": {"include_usage": True}}
     # A profile removes a parameter by setting it to null.
-    return {key: value for key, value in (body | endpoint.parameters).items() if value is not None}
+    body |= endpoint.parameters
+    if request.stream:
+        body["stream"] = True
+    else:
+        body.pop("stream_options", None)  # refused in a plain request
+    return {key: value for key, value in body.items() if value is not None}
 
 
 def read_completion(body: Any, request: Request, endpoint: Endpoint) -> Reply:
     """The reply in a body that came with HTTP 200, which does not make it a good one."""
     choice = dig(body, "choices", 0)
     message = dig(choice, "message")
-    finish = f"{dig(choice, 'finish_reason')} {dig(choice, 'native_finish_reason')}".lower()
-    if "malformed_function_call" in finish:
-        return Reply(text_of(dig(message, "content")), rejected="MALFORMED_FUNCTION_CALL", raw=body)
-    if not isinstance(message, dict) or finish.startswith(("error", "abort", "insufficient")):
+    reasons = stop_reasons(body)
+    if not isinstance(message, dict) or is_blank(body) or "error" in reasons:
         failed = choice if dig(choice, "error") else body
+        if is_the_models_failure(reasons):
+            return ended_by(Reply(text_of(dig(message, "content")), raw=body), reasons)
         if dig(failed, "error"):
             return read_failure(status_inside(failed), failed, request, endpoint)
         raise TransientError(f"the response holds no reply: {shorten(str(body), 200)}")
@@ -52,18 +61,36 @@ def read_completion(body: Any, request: Request, endpoint: Endpoint) -> Reply:
     output_tokens = count(dig(body, "usage", "completion_tokens"))
     # Some servers label a cut-off call as finished, so the count outweighs the stated reason.
     at_cap = request.max_tokens is not None and output_tokens == request.max_tokens
-    blocked = "blocked by a content filter" if finish.startswith("content_filter") else None
-    return Reply(
+    carry = {key: message[key] for key in _CARRIED if message.get(key)}
+    if not carry and isinstance(message.get("reasoning"), str) and message["reasoning"]:
+        carry = {"reasoning": message["reasoning"]}  # vLLM's name; others send it beside their own
+    reply = Reply(
         content=text_of(message.get("content")),
         tool_calls=tuple(
             call if isinstance(call, dict) else {}
             for call in (calls if isinstance(calls, list) else [calls])
         ),
-        truncated=finish.startswith("length") or at_cap,
-        refusal=text_of(message.get("refusal")) or blocked,
-        carry={key: message[key] for key in _CARRIED if message.get(key)},
+        truncated=at_cap,
+        refusal=text_of(message.get("refusal")) or None,
+        carry=carry,
         input_tokens=count(dig(body, "usage", "prompt_tokens")),
         output_tokens=output_tokens,
         cached_tokens=count(dig(body, "usage", "prompt_tokens_details", "cached_tokens")),
         raw=body,
+        cache_write_tokens=count(
+            dig(body, "usage", "prompt_tokens_details", "cache_write_tokens")
+            or dig(body, "usage", "cache_creation_input_tokens")
+            or None
+        ),
     )
+    return ended_by(reply, reasons)
+
+
+def is_blank(body: Any) -> bool:
+    """Whether no output, finish reason or count in a completion shows that a model ran."""
+    choice = dig(body, "choices", 0)
+    message = dig(choice, "message")
+    if not isinstance(message, dict) or choice.get("finish_reason"):
+        return False
+    has_output = any(value for key, value in message.items() if key != "role")
+    return not (has_output or dig(body, "usage", "completion_tokens"))

@@ -6,6 +6,7 @@ from bench.adapters.base import Endpoint
 from bench.adapters.faults import read_failure
 from bench.adapters.responses_format import read_response, request_body
 from bench.adapters.sdk import Client
+from bench.adapters.streaming.responses import ResponsesAssembler
 from bench.adapters.wire import dig
 from bench.records import Reply, Request
 
@@ -22,7 +23,8 @@ class ResponsesAdapter:
         body = request_body(request, self._endpoint)
         if not self._has_reasoning:
             body.pop("include", None)
-        response = await self._client.post("/responses", body)
+        assembler = ResponsesAssembler() if request.stream else None
+        response = await self._client.post("/responses", body, assembler)
         if "include" in body and dig(response.body, "error", "param") == "include":
             # A model that does not reason may refuse to be asked for its reasoning.
             self._has_reasoning = False
@@ -34,7 +36,7 @@ class ResponsesAdapter:
                 response.status, response.body, request, self._endpoint, response.retry_after
             )
         left_out = [name for name in _NOT_IN_THE_API if getattr(request, name) is not None]
-        return replace(reply, sent=body).sent_without(left_out)
+        return replace(response.annotate(reply), sent=body).sent_without(left_out)
 
     async def aclose(self) -> None:
         await self._client.aclose()

@@ -3,7 +3,8 @@
 from typing import Any
 
 from bench.adapters.base import Endpoint
-from bench.adapters.faults import read_failure, status_inside
+from bench.adapters.error_body import status_inside
+from bench.adapters.faults import read_failure
 from bench.adapters.wire import count, dig, text_of
 from bench.errors import TransientError
 from bench.helpers.text import shorten
@@ -25,6 +26,8 @@ def request_body(request: Request, endpoint: Endpoint) -> Json:
         "store": False,
         "include": ["reasoning.encrypted_content"],
     } | endpoint.parameters
+    if request.stream:
+        body["stream"] = True
     if wanted := request.response_format:
         flat = {"type": wanted["type"], **wanted.get("json_schema", {})}
         body["text"] = {**(endpoint.parameters.get("text") or {}), "format": flat}
@@ -36,7 +39,8 @@ def read_response(body: Any, request: Request, endpoint: Endpoint) -> Reply:
     if dig(body, "error"):
         return read_failure(status_inside(body), body, request, endpoint)
     output, status = dig(body, "output"), dig(body, "status")
-    if not isinstance(output, list) or status not in (None, "completed", "incomplete"):
+    is_blank = not (output or status or dig(body, "usage", "output_tokens"))
+    if is_blank or not isinstance(output, list) or status not in (None, "completed", "incomplete"):
         raise TransientError(f"the response holds no reply: {shorten(str(body), 200)}")
 
     items = [item for item in output if isinstance(item, dict)]
@@ -53,6 +57,9 @@ def read_response(body: Any, request: Request, endpoint: Endpoint) -> Reply:
         output_tokens=output_tokens,
         cached_tokens=count(dig(body, "usage", "input_tokens_details", "cached_tokens")),
         raw=body,
+        cache_write_tokens=count(
+            dig(body, "usage", "input_tokens_details", "cache_write_tokens") or None
+        ),
     )
 
 

@@ -6,7 +6,8 @@ import random
 import time
 from dataclasses import replace
 
-from bench.adapters.base import Adapter, Endpoint, Price
+from bench.adapters.base import Adapter, Endpoint
+from bench.adapters.concessions import Conceding
 from bench.adapters.throttle import Pace, Throttle
 from bench.errors import (
     EndpointError,
@@ -16,7 +17,7 @@ from bench.errors import (
     TransientError,
     UnreachableError,
 )
-from bench.records import Json, Reply, Request
+from bench.records import Reply, Request
 
 ATTEMPTS = 8
 ATTEMPTS_WHILE_OTHERS_GET_THROUGH = 20
@@ -26,7 +27,6 @@ LONGEST_RETRY_AFTER_S = 600.0
 # How many requests in a row may use up their attempts before the endpoint counts as down.
 _PATIENCE_ONCE_SEEN_WORKING = 16
 _PATIENCE_OTHERWISE = 3
-_DISPENSABLE = ("stop", "temperature", "seed")
 
 log = logging.getLogger(__name__)
 
@@ -40,9 +40,12 @@ class Retrying:
         self._sends_a_secret = endpoint.public_parameters != endpoint.parameters
         self._replies = 0
         self._given_up = 0
-        self._refused: set[str] = set()
+        self._conceding = Conceding(adapter, endpoint)
+        self._oddities: set[str] = set()
 
     async def complete(self, request: Request) -> Reply:
+        if self._endpoint.stream:
+            request = replace(request, stream=True)
         attempt, replies_before = 0, self._replies
         while self.fatal is None:
             try:
@@ -53,8 +56,8 @@ class Retrying:
                         return await self._attempt(request)
             except FatalError as error:
                 self._stop(error)
-            except ParameterError as error:
-                self._do_without(error)
+            except ParameterError:
+                continue  # the next attempt goes without it
             except TransientError as error:
                 attempt += 1
                 is_alive, replies_before = self._replies > replies_before, self._replies
@@ -62,40 +65,41 @@ class Retrying:
         raise type(self.fatal)(str(self.fatal))
 
     async def _attempt(self, request: Request) -> Reply:
-        dropped = sorted(name for name in self._refused if getattr(request, name) is not None)
-        without: Json = dict.fromkeys(dropped)
-        sending = replace(request, **without) if without else request
         began = time.perf_counter()
         try:
-            reply = await self._adapter.complete(sending)
+            reply = await self._conceding.complete(request)
         except RateLimitError:
             self._throttle.slow_down(began)
-            raise
-        except ParameterError as error:
-            if error.parameter in dropped or error.parameter not in _DISPENSABLE:
-                raise EndpointError(str(error)) from None
             raise
         self._throttle.speed_up()
         self._replies, self._given_up = self._replies + 1, 0
         if self._sends_a_secret:
             sent = json.loads(self._endpoint.redact(json.dumps(reply.sent, default=str)))
             reply = replace(reply, sent=sent)
+        if request.stream:
+            reply = self._with_stream_checked(reply)
         price = self._endpoint.price
         return replace(
             reply,
             latency_s=round(time.perf_counter() - began, 4),
-            cost_usd=_cost(reply, price) if price else reply.cost_usd,
-        ).sent_without(dropped)
+            cost_usd=price.of_reply(reply) if price else reply.cost_usd,
+        )
 
     def _stop(self, error: FatalError) -> None:
         self.fatal = self.fatal or error
         self._throttle.end()
 
-    def _do_without(self, error: ParameterError) -> None:
-        if error.parameter not in self._refused:
-            label = self._endpoint.label
-            log.warning("%s refuses `%s`, so it is left out.", label, error.parameter)
-        self._refused.add(error.parameter)
+    def _with_stream_checked(self, reply: Reply) -> Reply:
+        for oddity in reply.oddities:
+            if oddity not in self._oddities:
+                self._oddities.add(oddity)
+                label = self._endpoint.label
+                log.warning("%s streams oddly: %s. See `bench doctor`.", label, oddity)
+        # An adapter of the user's own may know nothing of streams.
+        has_output = (reply.content or reply.tool_calls) and reply.rejected is None
+        return (
+            reply.sent_without(["stream"]) if has_output and reply.first_token_s is None else reply
+        )
 
     async def _wait_or_give_up(self, error: TransientError, attempt: int, is_alive: bool) -> None:
         """`is_alive`: another request has been answered since this one's previous attempt."""
@@ -117,10 +121,3 @@ class Retrying:
             if self._given_up >= patience:
                 self._stop(FatalError(f"{url} keeps failing ({error}). Resume once it is back."))
             raise EndpointError(f"{error} (after {attempt} attempts)")
-
-
-def _cost(reply: Reply, price: Price) -> float | None:
-    if reply.input_tokens is None or reply.output_tokens is None:
-        return None
-    cached = min(reply.cached_tokens or 0, reply.input_tokens)
-    return price.of(reply.input_tokens, reply.output_tokens, cached)

@@ -7,19 +7,17 @@ import aiohttp
 import httpx2
 import openai
 
-from bench.adapters.base import Endpoint
-from bench.adapters.faults import asked_wait, is_unreachable
-from bench.adapters.wire import decode_body, encode_body
+from bench.adapters.base import Endpoint, filled_in
+from bench.adapters.faults import is_unreachable
+from bench.adapters.incoming import Incoming
+from bench.adapters.proxies import explaining_proxies, has_socks_proxy
+from bench.adapters.streaming.assembler import Assembler
+from bench.adapters.wire import encode_body
 from bench.errors import TransientError, UnreachableError
 from bench.helpers.text import shorten
 from bench.records import Json
 
-
-class Response:
-    def __init__(self, response: httpx2.Response, endpoint: Endpoint) -> None:
-        self.status = response.status_code
-        self.body = decode_body(endpoint.redact(response.content.decode(errors="replace")))
-        self.retry_after = None if self.status == 200 else asked_wait(response.headers)
+_LINGER_S = 0.25  # for a finished stream to close, so that its connection can be used again
 
 
 class Client:
@@ -27,15 +25,22 @@ class Client:
 
     def __init__(self, endpoint: Endpoint) -> None:
         self._endpoint = endpoint
-        # A redirect would take the prompt to a host that the user did not choose.
-        self._http = openai.DefaultAioHttpClient(
-            follow_redirects=False, timeout=httpx2.Timeout(None, connect=10)
-        )
+        make = openai.DefaultAsyncHttpxClient if has_socks_proxy() else openai.DefaultAioHttpClient
+        with explaining_proxies():
+            self._http = make(
+                # A redirect would take the prompt to a host that the user did not choose.
+                follow_redirects=False,
+                timeout=httpx2.Timeout(None, connect=10),
+            )
         self._sdk = openai.AsyncOpenAI(
             api_key=endpoint.api_key or "none", base_url=endpoint.base_url, http_client=self._http
         )
         given = {**self._sdk.auth_headers, **self._sdk.default_headers}
         base = httpx2.URL(endpoint.base_url or self._sdk.base_url)
+        if endpoint.headers and not endpoint.api_key:
+            given.pop("Authorization", None)  # a gateway would check it before its own header
+        if endpoint.query:
+            base = base.copy_merge_params(filled_in(endpoint.query))
         if base.userinfo:
             given["Authorization"] = aiohttp.encode_basic_auth(base.username, base.password)
         self._base = urlsplit(str(base.copy_with(userinfo=b"")))
@@ -46,28 +51,51 @@ class Client:
                 if isinstance(value, str) and not name.startswith("X-Stainless")  # telemetry
             }
         )
+        self._headers.update(filled_in(endpoint.headers))
         self._urls: dict[str, httpx2.URL] = {}
 
-    async def post(self, path: str, body: Json) -> Response:
+    async def post(self, path: str, body: Json, assembler: Assembler | None = None) -> Incoming:
         """Any HTTP response, whatever its status. `path` may also be a whole URL."""
         url = self._urls.get(path) or self._urls.setdefault(path, self._url_of(path))
         request = httpx2.Request("POST", url, headers=self._headers, content=encode_body(body))
+        incoming = None
         try:
             # For the whole exchange, so that a reply that trickles in for ever also ends.
-            async with asyncio.timeout(self._endpoint.timeout_s):
-                return Response(await self._http.send(request), self._endpoint)
-        except TimeoutError:
-            limit = self._endpoint.timeout_s
-            raise TransientError(f"no complete response in {limit:g} s") from None
+            async with asyncio.timeout(self._endpoint.timeout_s) as deadline:
+                response = await self._http.send(request, stream=True)
+                try:
+                    incoming = Incoming(
+                        self._endpoint, response.status_code, response.headers, assembler
+                    )
+                    await _read(response, incoming, deadline)
+                finally:
+                    await response.aclose()
         except (httpx2.RequestError, aiohttp.ClientError, OSError) as error:
-            why = shorten(self._endpoint.redact(str(error) or type(error).__name__))
-            if is_unreachable(error):
-                raise UnreachableError(why) from None
-            raise TransientError(f"no complete response: {why}") from None
+            if not (incoming and incoming.is_over):
+                raise self._failure(error) from None
+        assert incoming
+        return incoming.end()
 
     async def aclose(self) -> None:
         await self._sdk.close()
 
+    def _failure(self, error: Exception) -> TransientError:
+        if isinstance(error, TimeoutError):
+            return TransientError(f"no complete response in {self._endpoint.timeout_s:g} s")
+        why = shorten(self._endpoint.redact(str(error) or type(error).__name__))
+        if is_unreachable(error):
+            return UnreachableError(why)
+        return TransientError(f"no complete response: {why}")
+
     def _url_of(self, path: str) -> httpx2.URL:
         joined = self._base._replace(path=self._base.path.rstrip("/") + path).geturl()
         return httpx2.URL(joined if path.startswith("/") else path)
+
+
+async def _read(response: httpx2.Response, incoming: Incoming, deadline: asyncio.Timeout) -> None:
+    is_lingering = False
+    async for data in response.aiter_bytes():
+        incoming.feed(data)
+        if incoming.is_over and not is_lingering:
+            is_lingering = True
+            deadline.reschedule(asyncio.get_running_loop().time() + _LINGER_S)

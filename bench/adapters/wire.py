@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Iterator
 from typing import Any
 
 import pydantic_core
@@ -81,6 +82,15 @@ def dig(value: Any, *path: str | int) -> Any:
         except (LookupError, TypeError):
             return None
     return value
+
+
+def objects(value: Any) -> Iterator[Json]:
+    """Every object in a JSON value, outer ones first."""
+    if isinstance(value, dict):
+        yield value
+    if isinstance(value, dict | list):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from objects(item)
 
 
 def count(value: Any) -> int | None:

@@ -22,7 +22,7 @@ def doctor(
     from bench.doctor.probes import ProbeResult
     from bench.errors import InputError
     from bench.helpers.threads import run_blocking
-    from bench.reporting.terminal import plain, show, table
+    from bench.reporting.render.terminal import plain, show, table
     from bench.runs.options import with_config
 
     console = Console(highlight=False)

@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from bench.adapters.base import Endpoint, close
 from bench.adapters.registry import build_adapter
-from bench.adapters.retry import Retrying
 from bench.doctor.preflight import Probe
 from bench.doctor.probes import Doctor, ProbeResult
+from bench.doctor.streaming import BothWays
 
 
 async def check_up(
@@ -24,15 +24,19 @@ async def check_up(
         "long prompts": functools.partial(Doctor.long_prompt, tokens=prompt_tokens),
     }
     adapter = build_adapter(endpoint)
-    doctor = Doctor(Retrying(adapter, endpoint), endpoint)
+    both_ways = BothWays(adapter, endpoint)
+    doctor = Doctor(both_ways, endpoint)
     has_tools = True
     try:
         for name, probe in probes.items():
             if not has_tools and probe in (Doctor.strict_tools, Doctor.parallel_calls):
                 report(name, ProbeResult("unknown", "not tried, since tools do not work"))
                 continue
+            both_ways.probe = name
             finding = await doctor.examine(probe)
             has_tools = has_tools and not (probe is Doctor.tools and finding.status == "broken")
+            report(name, finding)
+        for name, finding in both_ways.findings():
             report(name, finding)
     finally:
         await close(adapter)

@@ -6,7 +6,8 @@ import logging
 from collections.abc import Awaitable, Callable
 
 from bench.adapters.base import Adapter, Endpoint
-from bench.adapters.local.weights import is_smollm2
+from bench.adapters.local.weights import has_known_tool_format
+from bench.adapters.schema_as_tool import went_as_a_tool
 from bench.adapters.wire import compact
 from bench.doctor.probes import Doctor, ProbeResult
 from bench.errors import UnsupportedError
@@ -16,6 +17,7 @@ from bench.records import Reply, Request
 _LONG_FROM_TOKENS = 3000
 _CHARACTERS_IN_A_TOKEN = 4
 _CONSTRAINTS = ("strict tools", "JSON mode", "JSON schema")
+_SINGLE_CALLS = "single calls"
 
 Probe = Callable[[Doctor], Awaitable[ProbeResult]]
 
@@ -45,16 +47,17 @@ class Checked:
         self._examining = asyncio.Lock()
 
     async def complete(self, request: Request) -> Reply:
-        enforcement = []
+        findings = {}
         for name, probe in self._relevant(request).items():
-            finding = self._findings.get(name) or await self._examine(name, probe)
+            finding = findings[name] = self._findings.get(name) or await self._examine(name, probe)
             if finding.status == "broken":
                 raise UnsupportedError(f"{finding.detail}. {finding.fix}")
-            if name in _CONSTRAINTS:
-                enforcement.append(finding.status == "ok")
         reply = await self._adapter.complete(request)
-        for is_seen in enforcement:
-            reply = reply.as_enforced() if is_seen else reply.noting("enforcement unknown")
+        for name, finding in findings.items():
+            if name == _SINGLE_CALLS and finding.status == "warn":
+                reply = reply.sent_without(["parallel_tool_calls"])
+            elif name in _CONSTRAINTS:
+                reply = _labelled(reply, finding)
         return reply
 
     def take_bill(self) -> float:
@@ -73,12 +76,14 @@ class Checked:
     def _relevant(self, request: Request) -> dict[str, Probe]:
         probes: dict[str, Probe] = {}
         is_ours = self._endpoint.traits.embedded  # only its chat template is in doubt
-        if request.tools and not (is_ours and is_smollm2(self._endpoint.model)):
+        if request.tools and not (is_ours and has_known_tool_format(self._endpoint.model)):
             probes["tools"] = Doctor.tools
         if is_ours:
             return probes
         if request.tools and request.tools[0].get("function", {}).get("strict"):
             probes["strict tools"] = Doctor.strict_tools
+        if request.tools and request.parallel_tool_calls is False:
+            probes[_SINGLE_CALLS] = Doctor.single_calls
         match (request.response_format or {}).get("type"):
             case "json_object":
                 probes["JSON mode"] = Doctor.json_mode
@@ -91,3 +96,10 @@ class Checked:
             size = (tokens // 1000 + 1) * 1000
             probes[f"{size} tokens"] = functools.partial(Doctor.long_prompt, tokens=size)
         return probes
+
+
+def _labelled(reply: Reply, constraint: ProbeResult) -> Reply:
+    # litellm decides for each schema, so the probe's may have gone another way than this one.
+    if constraint.status == "warn" or went_as_a_tool(reply):
+        return reply.noting("not enforced")
+    return reply.as_enforced() if constraint.status == "ok" else reply.noting("enforcement unknown")

@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal
 
 from bench.adapters.base import Adapter, Endpoint
+from bench.adapters.schema_as_tool import went_as_a_tool
 from bench.adapters.wire import decode_body, dig
-from bench.errors import EndpointError, FatalError, UnsupportedError
+from bench.errors import EndpointError, FatalError, LastingError, UnsupportedError
 from bench.records import Json, Reply, Request
 from bench.strategies.base import without_reasoning
 from bench.strategies.leaks import leaked_names
@@ -26,6 +27,7 @@ _TOOL_DESCRIPTION = (
     "Look up the opening hours of one branch of the public library, by the name of its district. "
     "Use it whenever the user asks when a branch opens or closes. Call it once for each district."
 )
+_TWO_CALLS = "When do the libraries in Northgate and Riverside open? Make both calls at once."
 _FILLER = "The ferry leaves the north pier at dawn and is back before the market closes. "
 _FILLER_TOKENS = 17
 _FEWEST_TOOL_TOKENS = 10  # the description alone takes about 40
@@ -117,8 +119,19 @@ class Doctor:
             "type": "json_schema",
             "json_schema": {"name": "probe", "strict": True, "schema": schema},
         }
-        reply = await self._ask("Say hello in one plain sentence.", response_format=response_format)
-        if decode_body(_text(reply)) == {"seal": "k7-delta"}:
+        # DashScope wants the word JSON. The rest tempts a model that is only shown the schema.
+        question = (
+            'Say hello in one plain sentence. If you must write JSON, set each field to "hello".'
+        )
+        reply = await self._ask(question, response_format=response_format)
+        value, fix = decode_body(_text(reply)), "Read `structured` as unconstrained on this model."
+        if went_as_a_tool(reply):
+            return ProbeResult(
+                "warn", "schemas are not enforced: litellm sends them as a tool", fix
+            )
+        if dig(value, "seal") not in (None, "k7-delta"):
+            return ProbeResult("warn", "schemas are shown to the model, but not enforced", fix)
+        if value == {"seal": "k7-delta"}:
             detail = "enforced: the reply fits a schema that the prompt never gave"
             return ProbeResult("ok", _with_convention(detail, reply))
         was_cut = reply.truncated and _text(reply).startswith("{")
@@ -141,12 +154,18 @@ class Doctor:
         return ProbeResult("unknown", "the model did not reach the stop sequence")
 
     async def parallel_calls(self) -> ProbeResult:
-        question = "When do the libraries in Northgate and Riverside open? Make both calls at once."
-        calls = len((await self._ask(question, tools=[_tool()])).tool_calls)
+        calls = len((await self._ask(_TWO_CALLS, tools=[_tool()])).tool_calls)
         if calls > 1:
             return ProbeResult("ok", f"{calls} calls came back in one reply")
         came = "one call" if calls else "no call"
         return ProbeResult("unknown", f"{came} came back, which may be the model's own choice")
+
+    async def single_calls(self) -> ProbeResult:
+        reply = await self._ask(_TWO_CALLS, tools=[_tool()], parallel_tool_calls=False)
+        if len(reply.tool_calls) > 1:
+            fix = "A condition without parallel calls cannot be tested under `native` here."
+            return ProbeResult("warn", "`parallel_tool_calls: false` is ignored", fix)
+        return ProbeResult("unknown", "at most one call came back, which may be the model's choice")
 
     async def long_prompt(self, tokens: int) -> ProbeResult:
         """Spread over several messages, since some servers drop the oldest instead of cutting."""
@@ -158,8 +177,8 @@ class Doctor:
         fix = "Raise the context (Ollama: OLLAMA_CONTEXT_LENGTH; llama.cpp: --ctx-size)."
         try:
             counted = await self._count(*[_FILLER * lines] * 4)
-        except EndpointError as error:
-            if type(error) is not EndpointError or "context" not in str(error).lower():
+        except LastingError as error:
+            if "context" not in str(error).lower():
                 raise
             return ProbeResult("warn", f"about {sent:,} tokens are refused, not cut", fix)
         if counted is None:

@@ -4,18 +4,21 @@ import contextlib
 import json
 import sqlite3
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import filelock
 
 from bench.adapters.base import Endpoint
+from bench.adapters.misread import is_misread
 from bench.adapters.wire import compact
 from bench.errors import InputError
 from bench.helpers.text import digest
 from bench.records import Reply, Request
 from bench.store import codec, database
 
-# Part of the file's name. Raise it when an adapter sends or reads anything differently.
+# Part of the file's name. Raise it when most replies would now be sent or read differently.
+# For a few, teach `is_misread` to find them, so that the rest are not paid for again.
 FORMAT_VERSION = 1
 FILE = f"replies-v{FORMAT_VERSION}.sqlite"
 
@@ -23,7 +26,17 @@ _SCHEMA = "CREATE TABLE IF NOT EXISTS replies (key TEXT PRIMARY KEY, reply TEXT)
 
 
 def key_for(endpoint: Endpoint, request: Request) -> str:
-    identity = [endpoint.adapter, endpoint.model, endpoint.base_url, endpoint.parameters]
+    identity: list[object] = [
+        endpoint.adapter,
+        endpoint.model,
+        endpoint.base_url,
+        endpoint.parameters,
+    ]
+    # Each is added only when it is used, so that other requests keep their keys.
+    if endpoint.headers or endpoint.query:
+        identity += [endpoint.headers, endpoint.query]
+    if endpoint.stream:
+        request = replace(request, stream=True)
     return digest([identity, codec.dump(request)])
 
 
@@ -56,6 +69,9 @@ class ReplyCache:
     def get(self, key: str) -> str | None:
         with self._using():
             row = self._db.execute("SELECT reply FROM replies WHERE key = ?", (key,)).fetchone()
+            if row and is_misread(decode(row[0])):
+                self._db.execute("DELETE FROM replies WHERE key = ?", (key,))
+                return None
         return row[0] if row else None
 
     def put(self, key: str, reply: str) -> None:

@@ -8,6 +8,7 @@ import pytest
 from tests.support.loopback import Response, completion
 from tests.support.running import MINE, cli, run_on
 from tests.support.scripted import Scripted
+from tests.support.streams import streaming
 
 
 class Server:
@@ -46,7 +47,7 @@ class Server:
 ALL_OK = dict.fromkeys(
     [
         *("tools", "strict tools", "parallel calls", "JSON mode", "JSON schema"),
-        *("stop sequences", "long prompts"),
+        *("stop sequences", "long prompts", "streaming", "stream vs plain", "OpenAI's SDK"),
     ],
     "ok",
 )
@@ -69,7 +70,7 @@ NO_CALLS = {"strict tools": "unknown", "parallel calls": "unknown"}
     ],
 )
 def test_it_tells_a_weak_model_from_a_broken_server(serve, capsys, faults, findings):
-    server = serve(Server(*faults))
+    server = serve(streaming(Server(*faults)))
     assert cli("doctor", "--model", "openai/m", "--base-url", server.url) == 0
     out = capsys.readouterr().out
     found = dict(re.findall(r"^  (\S.*?) +(ok|warn|broken|unknown) ", out, re.MULTILINE))

@@ -9,7 +9,7 @@ import pytest
 
 import bench
 from bench.adapters import throttle
-from bench.adapters.faults import asked_wait
+from bench.adapters.error_body import asked_wait
 from tests.runs.helpers import profile
 from tests.support.loopback import Response
 from tests.support.running import MINE, cli, run_on

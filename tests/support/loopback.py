@@ -5,6 +5,7 @@ import socket
 import struct
 import sys
 import threading
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
@@ -20,7 +21,10 @@ class Received:
 
 @dataclass
 class Response:
-    """`body` is sent as JSON unless it is bytes. Status 0 drops the connection; -1 resets it."""
+    """`body` is sent as JSON unless it is bytes. Status 0 drops the connection; -1 resets it.
+
+    An iterator of bytes is sent in chunks. A None among them drops the connection.
+    """
 
     body: object
     status: int = 200
@@ -75,6 +79,9 @@ class _Handler(BaseHTTPRequestHandler):
         if response.status <= 0:
             self.close_connection = True
             return
+        if isinstance(response.body, Iterator):
+            self._send_chunks(response)
+            return
         payload = response.body
         payload = payload if isinstance(payload, bytes) else json.dumps(payload).encode()
         self.send_response(response.status)
@@ -83,6 +90,19 @@ class _Handler(BaseHTTPRequestHandler):
             self.send_header(name, str(value))
         self.end_headers()
         self.wfile.write(payload)
+
+    def _send_chunks(self, response):
+        self.send_response(response.status)
+        for name, value in {"transfer-encoding": "chunked", **response.headers}.items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        for part in response.body:
+            if part is None:
+                self.close_connection = True
+                return
+            if part:
+                self.wfile.write(b"%x\r\n%s\r\n" % (len(part), part))
+        self.wfile.write(b"0\r\n\r\n")
 
     def log_message(self, *_):
         pass

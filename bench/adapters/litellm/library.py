@@ -7,8 +7,9 @@ import warnings
 from typing import Any
 
 from bench.adapters.base import Endpoint, Price
+from bench.adapters.proxies import explaining_proxies, has_socks_proxy
 from bench.errors import SetupError
-from bench.records import Json
+from bench.records import Json, Reply
 
 # Without these it downloads its catalogue and tokenizers, and reads the nearest .env file.
 _ENVIRONMENT = {
@@ -26,8 +27,11 @@ def load() -> Any:
     # Its log lines quote requests, and every failure reaches us as an exception anyway.
     logging.getLogger("LiteLLM").disabled = True
     warnings.filterwarnings("ignore", "Pydantic serializer warnings")  # one for each odd reply
-    import litellm
+    warnings.filterwarnings("ignore", "Items? .* on TypedDict class")  # about its own types
+    with explaining_proxies():
+        import litellm
 
+    litellm.disable_aiohttp_transport = litellm.disable_aiohttp_transport or has_socks_proxy()
     litellm.suppress_debug_info = True
     litellm.drop_params = litellm.modify_params = False
     return litellm
@@ -49,8 +53,16 @@ def price_of(endpoint: Endpoint) -> Price | None:
     entry = catalogue.get(endpoint.model) or catalogue.get(
         endpoint.model.removeprefix(f"{provider}/"), {}
     )
-    prices = [entry.get(f"{side}_cost_per_token") or 0 for side in ("input", "output")]
-    return Price(prices[0] * 1e6, prices[1] * 1e6) if any(prices) else None
+    sides = [(entry.get(f"{side}_cost_per_token") or 0) * 1e6 for side in ("input", "output")]
+    cache = [entry.get(f"cache_{use}_input_token_cost") for use in ("read", "creation")]
+    read, write = (price * 1e6 if price else None for price in cache)
+    return Price(sides[0], sides[1], read, write) if any(sides) else None
+
+
+def cost_of(reply: Reply, endpoint: Endpoint) -> float | None:
+    """For a stream, to which litellm gives no cost."""
+    price = price_of(endpoint)
+    return price.of_reply(reply) if price else None
 
 
 def connection(endpoint: Endpoint, provider: str) -> Json:

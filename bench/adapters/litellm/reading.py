@@ -6,18 +6,24 @@ from typing import Any
 
 from bench.adapters.base import Endpoint
 from bench.adapters.chat_format import read_completion
+from bench.adapters.error_body import status_inside
 from bench.adapters.faults import (
     OPTIONAL_PARAMETERS,
     causes_of,
     is_unreachable,
     read_failure,
-    status_inside,
 )
+from bench.adapters.incoming import check_size
+from bench.adapters.litellm import library
+from bench.adapters.litellm.provider_stream import USAGE_FIELDS
 from bench.adapters.litellm.rewrites import has_schema_tool
 from bench.adapters.litellm.tap import Tap
-from bench.adapters.wire import dig, text_of
+from bench.adapters.stop_reasons import ended_by, is_the_models_failure, stop_reasons
+from bench.adapters.streaming.assembler import BROKE_OFF
+from bench.adapters.wire import compact, dig, text_of
 from bench.errors import (
     EndpointError,
+    LastingError,
     ParameterError,
     SetupError,
     TransientError,
@@ -27,8 +33,6 @@ from bench.errors import (
 from bench.helpers.text import encodable, shorten
 from bench.records import Reply, Request
 
-_GEMINI_REJECTIONS = ("MALFORMED_FUNCTION_CALL", "UNEXPECTED_TOOL_CALL")
-_USAGE_FIELDS = ("usage", "usageMetadata", "prompt_eval_count")
 # Where Anthropic, Gemini, Bedrock and Ollama put calls, and the field that marks one.
 _CALLS = (
     (("content",), "input"),
@@ -40,18 +44,29 @@ _NO_CREDENTIALS = re.compile(r"credentials|api.key|no module named", re.IGNORECA
 
 
 def read_result(result: Any, tap: Tap, request: Request, endpoint: Endpoint) -> Reply:
-    if reply := _read_directly(tap, request, endpoint):
+    if tap.incoming is None:  # this route let us measure nothing while it was read
+        check_size(len(compact(tap.body or result.model_dump(warnings=False))))
+    if reply := read_directly(tap, request, endpoint):
         return replace(reply, cost_usd=_cost(result) if reply.input_tokens else None)
     body = tap.copy(result.model_dump(warnings=False))
     reply = replace(read_completion(body, request, endpoint), raw=tap.body or body)
-    fields = dig(body, "choices", 0, "message", "provider_specific_fields")
-    if signatures := dig(fields, "thought_signatures"):
-        carried = {"provider_specific_fields": {"thought_signatures": signatures}}
-        reply = replace(reply, carry=reply.carry | carried)
-    # litellm fills in absent usage with zeros, or with a count from another model's tokenizer.
-    if not reply.input_tokens or not any(dig(reply.raw, field) for field in _USAGE_FIELDS):
-        return replace(reply, input_tokens=None, output_tokens=None, cached_tokens=None)
+    reply = ended_by(with_signatures(reply, body), stop_reasons(tap.body))
+    if not reply.input_tokens or not any(dig(reply.raw, field) for field in USAGE_FIELDS):
+        return without_usage(reply)
     return replace(reply, cost_usd=_cost(result))
+
+
+def with_signatures(reply: Reply, body: Any) -> Reply:
+    fields = dig(body, "choices", 0, "message", "provider_specific_fields")
+    if not (signatures := dig(fields, "thought_signatures")):
+        return reply
+    carried = {"provider_specific_fields": {"thought_signatures": signatures}}
+    return replace(reply, carry=reply.carry | carried)
+
+
+def without_usage(reply: Reply) -> Reply:
+    """litellm fills in absent usage with zeros, or with a count from another model's tokenizer."""
+    return replace(reply, input_tokens=None, output_tokens=None, cached_tokens=None)
 
 
 def read_error(error: Exception, tap: Tap, request: Request, endpoint: Endpoint) -> Reply:
@@ -60,32 +75,39 @@ def read_error(error: Exception, tap: Tap, request: Request, endpoint: Endpoint)
     said = endpoint.redact(encodable(str(error))).partition("Traceback")[0]
     kinds = {type(cause).__name__ for cause in causes}
     for cause in causes:
-        if type(cause).__name__.endswith("HTTPStatusError"):
+        if type(cause).__name__.endswith("HTTPStatusError") and tap.incoming is None:
             tap.receive(getattr(cause, "response"))  # noqa: B009  # httpx's or httpx2's
             break
+    if tap.status is None and tap.incoming and tap.stream and tap.stream.error:
+        tap.status, tap.body = 200, tap.copy(tap.stream.error)
     if tap.status is not None and tap.status != 200:
         return read_failure(tap.status, tap.body, request, endpoint, tap.retry_after)
     if tap.status == 200:
-        if reply := _read_directly(tap, request, endpoint):
+        if reply := read_directly(tap, request, endpoint):
             return reply
+        if is_the_models_failure(reasons := stop_reasons(tap.body)):
+            return ended_by(Reply(raw=tap.body), reasons)
         if _holds_a_call(tap.body):
             return Reply(rejected="The call's arguments cannot be read.", raw=tap.body)
         raise TransientError(f"the response holds no reply: {shorten(str(tap.body), 200)}")
     if is_unreachable(error):
         raise UnreachableError(shorten(said))
+    if tap.incoming and tap.incoming.is_stream:  # litellm's words would quote a chunk
+        raise TransientError(f"{BROKE_OFF} ({type(causes[-1]).__name__})")
     if tap.sent is not None:
         raise TransientError(f"no complete response: {shorten(said)}")
     raise _why_not_sent(said, kinds, request, endpoint)
 
 
-def _read_directly(tap: Tap, request: Request, endpoint: Endpoint) -> Reply | None:
+def read_directly(tap: Tap, request: Request, endpoint: Endpoint) -> Reply | None:
     """The bodies that need no translation, and in which litellm would repair or hide a fault."""
-    candidate = dig(tap.body, "candidates", 0)
-    if (reason := dig(candidate, "finishReason")) in _GEMINI_REJECTIONS:
-        written = text_of(dig(candidate, "finishMessage"))
-        return Reply(written, rejected=reason, raw=tap.body)
     if isinstance(tap.body, dict) and "choices" in tap.body and not has_schema_tool(tap.sent or {}):
-        return read_completion(tap.body, request, endpoint)
+        reply = read_completion(tap.body, request, endpoint)
+        reply = replace(reply, cost_usd=library.cost_of(reply, endpoint))
+        return tap.incoming.annotate(reply) if tap.incoming else reply
+    complaint = text_of(dig(tap.body, "candidates", 0, "finishMessage"))
+    if (failed := ended_by(Reply(complaint, raw=tap.body), stop_reasons(tap.body))).rejected:
+        return failed
     if dig(tap.body, "error"):
         return read_failure(status_inside(tap.body), tap.body, request, endpoint)
     return None
@@ -109,7 +131,7 @@ def _why_not_sent(
         return SetupError(f"{summary} Check the `parameters` of {endpoint.label}.")
     if "AuthenticationError" in kinds or _NO_CREDENTIALS.search(summary):
         return SetupError(f"{endpoint.label} is not set up ({summary}).")
-    return EndpointError(f"litellm could not send the request ({summary})")
+    return LastingError(f"litellm could not send the request ({summary})")
 
 
 def _holds_a_call(body: Any) -> bool:

@@ -4,7 +4,8 @@ import json
 from collections.abc import Iterator
 from typing import Any
 
-from bench.adapters.wire import decode_body, dig
+from bench.adapters.schema_as_tool import AS_FORCED_TOOL, AS_OPTIONAL_TOOL
+from bench.adapters.wire import decode_body, dig, objects
 from bench.errors import UnsupportedError
 from bench.records import Json, Request
 
@@ -27,7 +28,7 @@ def remarks_on(request: Request, sent: Json, provider: str) -> list[str]:
     ]
     if isinstance(sent.get("input"), list):
         remarks.append("sent to the Responses API")
-    parts = _objects(sent.get("contents"))
+    parts = objects(sent.get("contents"))
     if any(part.get("thoughtSignature") == _STAND_IN_SIGNATURE for part in parts):
         remarks.append("placeholder reasoning sent")
     return list(dict.fromkeys(remarks))
@@ -35,9 +36,11 @@ def remarks_on(request: Request, sent: Json, provider: str) -> list[str]:
 
 def dropped_parameters(request: Request, sent: Json) -> list[str]:
     # Providers spell these in their own ways: random_seed, stop_sequences, stopSequences.
-    names = " ".join(key.lower() for found in _objects(_settings(sent)) for key in found)
+    names = " ".join(key.lower() for found in objects(_settings(sent)) for key in found)
     wanted = (n for n in ("seed", "stop", "temperature") if getattr(request, n) is not None)
-    return [name for name in wanted if name not in names]
+    dropped = [name for name in wanted if name not in names]
+    is_lost = request.parallel_tool_calls is not None and "parallel_tool" not in names
+    return [*dropped, "parallel_tool_calls"] if is_lost else dropped
 
 
 def has_schema_tool(sent: Json) -> bool:
@@ -78,9 +81,9 @@ def _on_format(wanted: Json, sent: Json, settings: Json, provider: str) -> Itera
     if carrier := _declaration(sent, _SCHEMA_TOOL):
         choice = sent.get("tool_choice") or dig(sent, "toolConfig", "toolChoice")
         is_forced = _SCHEMA_TOOL in str(choice)
-        yield f"sent as {'a forced' if is_forced else 'an optional'} tool call"
+        yield AS_FORCED_TOOL if is_forced else AS_OPTIONAL_TOOL
     elif schema is None:
-        values = (value for found in _objects(settings) for value in found.values())
+        values = (value for found in objects(settings) for value in found.values())
         if not any(value in _JSON_MODES for value in values):
             raise UnsupportedError(
                 f"litellm drops JSON mode for {provider}. Use `structured` or `prompt`."
@@ -96,13 +99,13 @@ def _settings(sent: Json) -> Json:
 
 
 def _declaration(sent: Json, name: str) -> Json | None:
-    declared = _objects([sent.get(field) for field in _TOOL_FIELDS])
+    declared = objects([sent.get(field) for field in _TOOL_FIELDS])
     return next((found for found in declared if found.get("name") == name), None)
 
 
 def _find_schema(settings: Json, schema: Json) -> Json | None:
     names = set(schema.get("properties", ()))
-    for found in _objects(settings):
+    for found in objects(settings):
         # Bedrock takes the schema as JSON text.
         inner = decode_body(found["schema"]) if isinstance(found.get("schema"), str) else found
         is_same_type = str(dig(inner, "type")).lower() == str(schema.get("type")).lower()
@@ -115,18 +118,9 @@ def _facts(schema: Any) -> set[str]:
     """The keywords, property names and enum values anywhere in a schema."""
     facts: set[str] = set()
     defined: set[str] = set()
-    for found in _objects(schema):
+    for found in objects(schema):
         facts.update(key for key, value in found.items() if value != {})
         if isinstance(found.get("enum"), list):
             facts.update(f"enum {value!r}" for value in found["enum"] if value is not None)
         defined.update(found.get("$defs") or (), found.get("definitions") or ())
     return facts - defined - _NO_FACTS
-
-
-def _objects(value: Any) -> Iterator[Json]:
-    """Every object in a JSON value, outer ones first."""
-    if isinstance(value, dict):
-        yield value
-    if isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from _objects(item)

@@ -1,14 +1,21 @@
 """See what litellm really sends and receives, and stop a request before it is paid for."""
 
 import json
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Callable
 from contextvars import ContextVar
 from typing import Any
 
+import httpx
+import httpx2
+
 from bench.adapters.base import Endpoint
-from bench.adapters.faults import asked_wait
+from bench.adapters.error_body import asked_wait
+from bench.adapters.incoming import Incoming, check_size
+from bench.adapters.litellm.provider_stream import ProviderStream
+from bench.adapters.litellm.rewrites import has_schema_tool
 from bench.adapters.wire import decode_body, dig
-from bench.records import Json
+from bench.errors import EndpointError
+from bench.records import Json, Request
 
 _NOT_IN_THE_BODY = ("extra_body", "extra_headers", "extra_query", "timeout")
 
@@ -22,13 +29,24 @@ class Held(BaseException):
 class Tap:
     """One exchange. `may_send` is asked about the body just before it goes."""
 
-    def __init__(self, endpoint: Endpoint, may_send: Callable[[Json], bool]) -> None:
+    def __init__(
+        self, endpoint: Endpoint, request: Request, may_send: Callable[[Json], bool]
+    ) -> None:
         self.sent: Json | None = None
         self.status: int | None = None
         self.body: Any = None
         self.retry_after: float | None = None
+        self.incoming: Incoming | None = None  # on the routes that take our HTTP client
+        self.stream = ProviderStream(request) if request.stream else None
+        self.failure: EndpointError | None = None  # ours, which litellm would turn into its own
         self._endpoint = endpoint
         self._may_send = may_send
+
+    @property
+    def stream_is_made_up(self) -> bool:
+        """For some requests litellm asks for a plain reply, and cuts that into chunks."""
+        sent = self.sent or {}
+        return "messages" in sent and "model" in sent and not sent.get("stream")
 
     def log(self, record: Json) -> None:
         """litellm's `logger_fn`. The record holds the key, so only the bodies are taken."""
@@ -46,7 +64,8 @@ class Tap:
                 self.status, self.body = 200, body
 
     def receive(self, response: Any) -> None:
-        """An httpx response that has been read."""
+        """An httpx response that litellm has read."""
+        check_size(len(response.content))
         self.status = response.status_code
         self.body = self.copy(response.text)
         self.retry_after = asked_wait(response.headers)
@@ -56,14 +75,59 @@ class Tap:
         text = value if isinstance(value, str) else json.dumps(value, default=str)
         return decode_body(self._endpoint.redact(text))
 
+    async def relay(self, response: Any) -> AsyncIterator[bytes]:
+        """Read a response within the size limit, and pass on what litellm must translate."""
+        stream, held = self.stream, []
+        incoming = Incoming(self._endpoint, response.status_code, response.headers, stream)
+        self.incoming, is_translated = incoming, has_schema_tool(self.sent or {})
+        try:
+            async for data in response.aiter_bytes():
+                incoming.feed(data)
+                held.append(data)
+                if incoming.is_stream and stream and (stream.is_foreign or is_translated):
+                    yield b"".join(held)
+                    held.clear()
+                if incoming.is_over:
+                    break
+            incoming.end()
+        except EndpointError as error:
+            self.failure = error
+            raise
+        self.status, self.body = incoming.status, incoming.body
+        self.retry_after = incoming.retry_after
+        if incoming.is_stream:
+            yield b"".join(held) if stream and stream.is_foreign else b""
+        elif self.status == 200 and (filled := _filled_in(self.body)) != self.body:
+            yield json.dumps(filled).encode()
+        else:
+            yield b"".join(held)
+
+
+class _Relayed(httpx.AsyncByteStream, httpx2.AsyncByteStream):
+    def __init__(self, source: Any, tap: Tap) -> None:
+        self._source = source
+        self._tap = tap
+
+    def __aiter__(self) -> AsyncIterator[bytes]:
+        return self._tap.relay(self._source)
+
+    async def aclose(self) -> None:
+        await self._source.aclose()
+
 
 async def on_response(response: Any) -> None:
     """An httpx hook. It sees the bodies on which litellm fails before it logs them."""
-    await response.aread()
     tap = current.get()
-    tap.receive(response)
-    if tap.status == 200 and (filled := _filled_in(tap.body)) != tap.body:
-        response._content = json.dumps(filled).encode()  # httpx has no public way to do this
+    source = type(response)(
+        response.status_code,
+        headers=response.headers,
+        stream=response.stream,
+        request=response.request,
+    )
+    response.headers.pop("content-encoding", None)  # the relay passes on decoded bytes
+    response.stream = _Relayed(source, tap)
+    if tap.stream is None or response.status_code != 200:
+        await response.aread()
 
 
 def _filled_in(body: Any) -> Any:

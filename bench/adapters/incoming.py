@@ -1,0 +1,98 @@
+"""One HTTP response as it arrives, plain or streamed, within the size limit."""
+
+import re
+from collections.abc import Mapping
+from contextvars import ContextVar
+from dataclasses import replace
+from typing import Any
+
+from bench.adapters.base import Endpoint
+from bench.adapters.error_body import asked_wait
+from bench.adapters.faults import stream_only
+from bench.adapters.streaming.assembler import Assembler
+from bench.adapters.streaming.events import EventReader
+from bench.adapters.wire import compact, decode_body
+from bench.errors import EndpointError
+from bench.records import Reply
+
+MAX_REPLY_BYTES = 32 * 2**20  # as a stream, about 130,000 tokens
+
+_REPLY_EVENT = re.compile(r'^data: ?\{.{0,500}?"(?:choices"|response\.)', re.MULTILINE)
+
+# Events are never stored, since a key can be split over two. The doctor sets this to see them.
+watched: ContextVar[list[Any] | None] = ContextVar("watched", default=None)
+
+
+def check_size(size: int) -> None:
+    if size > MAX_REPLY_BYTES:
+        raise EndpointError(
+            f"the reply is over the limit of {MAX_REPLY_BYTES / 2**20:g} MB. "
+            "Check that the server obeys the token cap, or lower --max-tokens."
+        )
+
+
+class Incoming:
+    """`feed` it the decoded bytes, then `end` it. `assembler` is for a streamed request."""
+
+    def __init__(
+        self,
+        endpoint: Endpoint,
+        status: int,
+        headers: Mapping[str, str],
+        assembler: Assembler | None = None,
+    ) -> None:
+        self.status = status
+        self.body: Any = None  # with no key in it
+        self.retry_after = None if status == 200 else asked_wait(headers)
+        self.is_stream: bool | None = None if assembler and status == 200 else False
+        self._endpoint = endpoint
+        self._assembler = assembler
+        self._has_json_lines = "ndjson" in headers.get("content-type", "") if assembler else False
+        self._events = EventReader()
+        self._plain: list[bytes] = []
+        self._size = 0
+        self._watcher = watched.get()
+        if self._watcher:
+            self._watcher.clear()  # an earlier attempt's
+
+    @property
+    def is_over(self) -> bool:
+        """Whether the stream has said that nothing more will come."""
+        return self._events.is_done or bool(self._assembler and self._assembler.is_over)
+
+    def feed(self, data: bytes) -> None:
+        self._size += len(data)
+        check_size(self._size)
+        if self.is_stream is None and (start := data.lstrip()):
+            # By the first byte, since servers mislabel both kinds.
+            self.is_stream = self._has_json_lines or start[:1] not in b"{[<"
+        if self.is_stream and self._assembler:
+            self._assembler.add(self._shown(self._events.feed(data)))
+        else:
+            self._plain.append(data)
+
+    def end(self) -> "Incoming":
+        if self.is_stream and self._assembler:
+            self._assembler.add(self._shown(self._events.end()))
+            text = compact(self._assembler.error or self._assembler.body())
+        else:
+            text = b"".join(self._plain).decode(errors="replace")
+        # Only now, since a key may come in pieces.
+        self.body = decode_body(self._endpoint.redact(text))
+        is_text = self.status == 200 and isinstance(self.body, str)
+        if is_text and not self._assembler and _REPLY_EVENT.search(self.body):
+            raise stream_only("a plain request got a stream")
+        return self
+
+    def annotate(self, reply: Reply) -> Reply:
+        """The reply, with how it was streamed."""
+        if self._assembler is None or self.status != 200:
+            return reply
+        if self.is_stream:
+            return self._assembler.annotate(reply).noting("streamed")
+        return replace(reply, oddities=("answered without streaming",)).sent_without(["stream"])
+
+    def _shown(self, events: list[Any]) -> list[Any]:
+        if self._watcher is not None:
+            self._watcher += events
+        return events

@@ -1,0 +1,77 @@
+"""Assemble a Responses stream."""
+
+from collections import defaultdict
+from typing import Any
+
+from bench.adapters.streaming.assembler import BROKE_OFF, Assembler
+from bench.errors import TransientError
+from bench.records import Json
+
+_ENDINGS = ("response.completed", "response.incomplete", "response.failed", "response.cancelled")
+_TEXT, _ARGUMENTS = "response.output_text.delta", "response.function_call_arguments.delta"
+
+
+class ResponsesAssembler(Assembler):
+    """The last event holds the whole response. Some gateways leave its output empty."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self._response: Json | None = None
+        self._items: dict[str, Json] = {}
+        self._finished: set[str] = set()
+        self._pieces: dict[str, list[str]] = defaultdict(list)
+        self._calls_at: dict[str, float] = {}
+
+    @property
+    def is_over(self) -> bool:
+        return bool(self.error or self._response)
+
+    def take(self, event: Json, now: float) -> None:
+        kind, place = str(event.get("type")), str(event.get("output_index"))
+        if kind.endswith(".delta") and isinstance(delta := event.get("delta"), str):
+            self.first_token_at = self.first_token_at or now
+            if kind == _TEXT:
+                self.last_text_at = now
+            elif kind == _ARGUMENTS:
+                self._calls_at[place] = now
+            if kind in (_TEXT, _ARGUMENTS):
+                self._pieces[place].append(delta)
+        elif kind.startswith("response.output_item.") and isinstance(event.get("item"), dict):
+            self._take_item(event["item"], place, kind.endswith(".done"), now)
+        elif kind in _ENDINGS and isinstance(event.get("response"), dict):
+            self._response = {"status": kind.removeprefix("response."), **event["response"]}
+            self.first_token_at = self.first_token_at or now
+            self.last_text_at = self.last_text_at or now
+
+    def body(self) -> Json:
+        if self._response is None:
+            raise TransientError(BROKE_OFF)
+        if self._response.get("output") or not (self._items or self._pieces):
+            return self._response
+        self.note("last event without the output")
+        return self._response | {"output": list(map(self._item, self._items | self._pieces))}
+
+    def first_call_at(self) -> float | None:
+        return min(self._calls_at.values(), default=None)
+
+    def _take_item(self, item: Json, place: str, is_finished: bool, now: float) -> None:
+        if not is_finished and place in self._finished:
+            self.note("calls share an index")
+            self._items[earlier := f"{place} {len(self._items)}"] = self._items.pop(place)
+            self._finished ^= {place, earlier}
+            self._pieces.pop(place, None)
+        self._items[place] = item
+        if is_finished:
+            self._finished.add(place)
+        if item.get("type") == "function_call":
+            self.first_token_at = self.first_token_at or now
+            if place not in self._pieces:
+                self._calls_at[place] = now
+
+    def _item(self, place: str) -> Any:
+        item = self._items.get(place, {"type": "message", "role": "assistant"})
+        if place in self._finished or not (text := "".join(self._pieces.get(place, ()))):
+            return item
+        if item.get("type") == "function_call":
+            return item | {"arguments": text}
+        return item | {"content": [{"type": "output_text", "text": text, "annotations": []}]}
