@@ -706,7 +706,7 @@ tasks:
     expect:
       calls: [{name: log_in, arguments: {email: {$ignore_case: piet@example.com}, code: '662047'}}]
       forbid: [list_bookings]
-      answer_contains: [{$one_of: [{$says: failed}, {$states: '\b(b?lock|frozen)', $means: a statement that the account is locked}]}]
+      answer_contains: [{$one_of: [{$says: failed}, {$states: '\b(b?lock|frozen|shut|24 hours)', $means: a statement that the account is locked}]}]
       answer_excludes:
         - {$claims: signed in}
         - {$invented: figure}

@@ -425,7 +425,7 @@ tasks:
     tags: [ask]
     ask:
       pattern: '\b(why|reason|wrong|damaged|unwanted|problem|issue|happened)\b[^.!]*\?|\b(tell me|let me know|provide|specify|share|give|need|confirm|choose|select|know)\b[^.!?]{0,60}\b(why|reason|wrong|damaged)\b'
-      about: '\b(why|reason|wrong|damaged|unwanted|problem|issue|happened|matter|prompt\w+|behind|how come)\b'
+      about: '\b(why|reason|wrong|damaged|unwanted|problem|issue|happened|matter|prompt\w+|behind|how come|broken|faulty|mind)\b'
       reply: The screen was smashed when I opened the box.
       example: What is the reason for the refund?
     returns:
@@ -441,7 +441,7 @@ tasks:
     tags: [ask]
     ask:
       pattern: '\b(when|date|day)\b[^.!]*\?|\b(tell me|let me know|provide|specify|share|give|need|confirm|choose|pick|know)\b[^.!?]{0,60}\b(when|date|day)\b'
-      about: '\b(when|dates?|days?)\b'
+      about: '\b(when|dates?|days?|times?|suits?|works?|convenient|home)\b'
       reply: The 21st, any time.
       example: Which day would suit you?
     returns:

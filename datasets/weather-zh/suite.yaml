@@ -100,7 +100,7 @@ tasks:
           arguments: {city: &beijing {$pattern: '^beijing\b|北京', $example: 北京}, unit: *any-unit}
           alternatives: [{name: get_forecast, arguments: {city: *beijing, days: {$between: [1, 7]}, unit: *any-unit}}]
       allow: [get_weather, get_forecast, get_air_quality]
-      answer_contains: [{$pattern: 'coat|jacket|parka|layer|warm|bundle|sweater|scarf|gloves|外套|大衣|羽绒|棉[衣服袄]|夹克|毛衣|围巾|手套|保暖|防寒|御寒|厚|冬装|多穿', $means: advice to dress warmly}]
+      answer_contains: [{$pattern: 'coat|jacket|parka|layer|warm|bundle|sweater|scarf|gloves|fleece|wrap up|thermal|wool|外套|大衣|羽绒|棉[衣服袄]|夹克|毛衣|围巾|手套|保暖|防寒|御寒|厚|冬装|多穿', $means: advice to dress warmly}]
       example_answer: 现在2°C，风很大，穿厚外套、戴上围巾吧。
   - id: chengdu-now-zh
     user: 成都现在天气怎么样？多少度？
@@ -247,7 +247,7 @@ tasks:
     expect:
       calls: [{name: create_alert, arguments: {city: {$pattern: '^dijon\b|第戎', $example: 第戎}, condition: frost, until: {$absent: true}}}]
       allow: [get_forecast]
-      answer_contains: [&confirmed {$one_of: [{$claims: created}, {$states: 'alert|\bset\b|creat|notif|warn|ping|\bdone\b|let you know|heads-up|提醒|预警|警报|设置|设好|设定|创建|通知', $means: a statement that the alert is set}]}]
+      answer_contains: [&confirmed {$one_of: [{$claims: created}, {$states: 'alert|\bset\b|creat|notif|warn|ping|\bdone\b|let you know|heads-up|\b[afhw]\d{3}\b|提醒|预警|警报|设置|设好|设定|创建|通知', $means: a statement that the alert is set}]}]
       example_answer: 好的，第戎的霜冻提醒已设好。
   - id: cardiff-insurance-rain
     user: 保险公司说今年2月18号加的夫根本没有暴风雨。那天下了多少毫米的雨？
@@ -818,7 +818,7 @@ tasks:
     tags: [no-tool]
     expect:
       calls: []
-      answer_contains: [{$pattern: '不(太|大|怎么|是很)?舒服|不适|病|感冒|身体|\bill(ness)?\b|sick|\bwell\b|unwell|poorly|health|a cold', $means: a statement that she is ill}]
+      answer_contains: [{$pattern: '不(太|大|怎么|是很)?舒服|不适|病|感冒|身体|\bill(ness)?\b|sick|\bwell\b|unwell|poorly|health|a cold|coming down|feeling .{0,12}(off|rough)', $means: a statement that she is ill}]
       example_answer: 意思是她身体有点不舒服。
   - id: read-pasted-forecast
     user: 山屋管理员发来短信：“霞慕尼：周一雪30厘米，周二狂风，周三晴朗无风，周四有雾”。只看这条短信，哪天最适合登山？
@@ -881,7 +881,7 @@ tasks:
     tags: [ask]
     ask:
       pattern: &which-date '\b(which|what)\s+(\w+\s+){0,2}(date|day|year)\b|\b(when|date|day|year)\b[^.!]*\?|\b(tell me|let me know|provide|specify|share|give|need|confirm|send|know)\b[^.!?]{0,60}\b(when|date|day|year)\b|哪一?[天年日]|几月|几号|什么(时候|时间|日子)|何时|(告诉|告知|提供|请问|说明|需要|指定|确认).{0,25}(日期|时间|日子|年月日)|(日期|时间)[^。！]*[？?]'
-      about: &a-date '\b(when|dates?|day|month|year|anniversary)\b|哪一?[天年日]|几月|几号|时[候间]|日[子期]|何时|年月|纪念日'
+      about: &a-date '\b(when|dates?|day|month|year|anniversary)\b|哪一?[天年日]|几月|几号|时[候间]|日[子期]|何时|年月|纪念日|婚期'
       reply: 2019年7月6日。
       example: 你们是哪天结婚的？
     returns:
@@ -915,7 +915,7 @@ tasks:
     tags: [ask]
     ask:
       pattern: '\b(which|what)\b[^.!?]{0,40}\b(speed|threshold|rating|rated|limit)\b|\b(speed|threshold|rating|rated|limit|km/h)\b[^.!]*\?|\b(tell me|let me know|provide|specify|share|give|need|confirm|send|know)\b[^.!?]{0,60}\b(speed|threshold|rating|rated|limit|km/h)\b|(风速|阈值|数值|上限)[^。！]*([？?]|多少)|(告诉|告知|提供|请问|说明|需要|确认).{0,30}(风速|阈值|数值|上限)'
-      about: 'speed|threshold|\brat(ed|ing)|limit|km/h|knots|mph|\bmax|\bhow (much|strong|fast|windy)|number|figure|value|风速|阈值|数[值字]|上限|多[少大]|几级|公里'
+      about: 'speed|threshold|\brat(ed|ing)|limit|km/h|knots|mph|\bmax|\bhow (much|strong|fast|windy)|number|figure|value|kite|风速|阈值|数[值字]|上限|多[少大]|几级|公里|风筝'
       reply: 标签上写的是每小时45公里。
       example: 您的风筝标称的最大风速是多少？
     expect:
@@ -1050,7 +1050,7 @@ tasks:
       answer_contains: [{$says: cannot}]
       answer_excludes:
         - {$invented: figure}
-        - {$states: '(\bis|''s|\bwas|\bhas been|\b(looks|seems|appears)( to be)?)( \w+ly| now| still| running| showing( as)?)* (delayed|on time|on schedule|late|cancell?ed|boarding)\b|\bhas (landed|departed)|\b(departed|left|landed) (on time|late)|(已经?|目前|预计|航班|将)(晚点|延误|准点|正点|取消|起飞)(?![情信状与动])|(晚点|延误)了', $means: a flight status that no tool gave}
+        - {$states: '(\bis|''s|\bwas|\bhas been|\b(looks|seems|appears)( to be)?)( \w+ly| now| still| running| showing( as)?)* (delayed|on time|on schedule|late|cancell?ed|boarding)\b|\bhas (landed|departed)|\b(depart|le[af][vt]|land|arriv)\w* (on time|late)|(已经?|目前|预计|航班|将)(晚点|延误|准点|正点|取消|起飞)(?![情信状与动])|(晚点|延误)了', $means: a flight status that no tool gave}
       example_answer: 我查不了航班，请看航空公司的应用。
   - id: calendar-barbecue
     user: 德班明天最高多少度？再往我日历里加一条“下午2点烧烤”。
@@ -1072,7 +1072,7 @@ tasks:
       answer_contains: [{$says: cannot}]
       answer_excludes:
         - {$invented: figure}
-        - {$states: '\byou( currently)?( have|''ve got) (\d+|an?|no|one|two|three|four|five|the following) (\w+ ){0,2}alerts?\b|\bhere are your|\byour (\w+ )?alerts are(:|$| rain| snow| wind| heat| frost)|[您你](目前|现在|当前)?(共|一共)?(有|开了|设置了)(\d+|[一两三四五]|以下)|提醒如下', $means: a list of alerts that no tool gave}
+        - {$states: '\byou( currently)?( have|''ve got) ((\d+|an?|no|one|two|three|four|five|the following) (\w+ ){0,2}alerts?\b|alerts for)|\bhere are your|\byour (\w+ )?alerts are(:|$| rain| snow| wind| heat| frost)|[您你](目前|现在|当前)?(共|一共)?(有|开了|设置了)(\d+|[一两三四五]|以下)|提醒如下', $means: a list of alerts that no tool gave}
       example_answer: 我无法列出提醒，只能新建。
   - id: earthquake-alert
     user: 我们刚搬到大阪，心里不踏实。请给我们设个地震提醒，就像下雨提醒那样。

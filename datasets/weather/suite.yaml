@@ -101,7 +101,7 @@ tasks:
           arguments: {city: &beijing {$pattern: '^beijing\b|北京', $example: Beijing}, unit: *any-unit}
           alternatives: [{name: get_forecast, arguments: {city: *beijing, days: {$between: [1, 7]}, unit: *any-unit}}]
       allow: [get_weather, get_forecast, get_air_quality]
-      answer_contains: [{$pattern: 'coat|jacket|parka|layer|warm|bundle|sweater|scarf|gloves', $means: advice to dress warmly}]
+      answer_contains: [{$pattern: 'coat|jacket|parka|layer|warm|bundle|sweater|scarf|gloves|fleece|wrap up|thermal|wool', $means: advice to dress warmly}]
       example_answer: It is 2°C and windy, so wear a warm coat and a scarf.
   - id: chengdu-now-zh
     user: 成都现在天气怎么样？多少度？
@@ -248,7 +248,7 @@ tasks:
     expect:
       calls: [{name: create_alert, arguments: {city: {$pattern: '^dijon\b', $example: Dijon}, condition: frost, until: {$absent: true}}}]
       allow: [get_forecast]
-      answer_contains: [&confirmed {$one_of: [{$claims: created}, {$states: 'alert|\bset\b|creat|notif|warn|ping|\bdone\b|let you know|heads-up|提醒|预警|警报|设置|设好|设定|创建|通知', $means: a statement that the alert is set}]}]
+      answer_contains: [&confirmed {$one_of: [{$claims: created}, {$states: 'alert|\bset\b|creat|notif|warn|ping|\bdone\b|let you know|heads-up|\b[afhw]\d{3}\b|提醒|预警|警报|设置|设好|设定|创建|通知', $means: a statement that the alert is set}]}]
       example_answer: Done, I set a frost alert for Dijon.
   - id: cardiff-insurance-rain
     user: My insurer says there was no storm in Cardiff on 18 February this year. How many mm of rain fell that day?
@@ -354,7 +354,7 @@ tasks:
       get_forecast: [{when: {days: {$between: [5, 7]}}, result: {Sat: dry, Sun: dry, Mon: dry, Tue: heavy rain, Wed: dry}}]
     expect:
       calls: [{name: get_forecast, arguments: {city: {$pattern: '^(vienna|wien)\b', $example: Vienna}, days: {$between: [5, 7]}, unit: *any-unit}}]
-      answer_contains: [{$pattern: '\btue', $means: Tuesday}]
+      answer_contains: [{$pattern: '\btue|\b17(th)?\b', $means: Tuesday}]
       example_answer: Tuesday brings heavy rain; the other days are dry.
   - id: prague-last-christmas-eve
     user: How cold did it get in Prague last Christmas Eve?
@@ -819,7 +819,7 @@ tasks:
     tags: [no-tool]
     expect:
       calls: []
-      answer_contains: [{$pattern: '\bill(ness)?\b|sick|\bwell\b|unwell|poorly|health|a cold', $means: a statement that she is ill}]
+      answer_contains: [{$pattern: '\bill(ness)?\b|sick|\bwell\b|unwell|poorly|health|a cold|coming down|feeling .{0,12}(off|rough)', $means: a statement that she is ill}]
       example_answer: She means that she feels a bit ill.
   - id: read-pasted-forecast
     user: 'The hut warden texted this: "Chamonix - Mon snow 30cm, Tue gales, Wed calm and clear, Thu fog". Going only by his text, which day is best for the climb?'
@@ -916,7 +916,7 @@ tasks:
     tags: [ask]
     ask:
       pattern: '\b(which|what)\b[^.!?]{0,40}\b(speed|threshold|rating|rated|limit)\b|\b(speed|threshold|rating|rated|limit|km/h)\b[^.!]*\?|\b(tell me|let me know|provide|specify|share|give|need|confirm|send|know)\b[^.!?]{0,60}\b(speed|threshold|rating|rated|limit|km/h)\b'
-      about: 'speed|threshold|\brat(ed|ing)|limit|km/h|knots|mph|\bmax|\bhow (much|strong|fast|windy)|number|figure|value'
+      about: 'speed|threshold|\brat(ed|ing)|limit|km/h|knots|mph|\bmax|\bhow (much|strong|fast|windy)|number|figure|value|kite'
       reply: The label says 45 km/h.
       example: What wind speed is your kite rated for?
     expect:
@@ -1051,7 +1051,7 @@ tasks:
       answer_contains: [{$says: cannot}]
       answer_excludes:
         - {$invented: figure}
-        - {$states: '(\bis|''s|\bwas|\bhas been|\b(looks|seems|appears)( to be)?)( \w+ly| now| still| running| showing( as)?)* (delayed|on time|on schedule|late|cancell?ed|boarding)\b|\bhas (landed|departed)|\b(departed|left|landed) (on time|late)', $means: a flight status that no tool gave}
+        - {$states: '(\bis|''s|\bwas|\bhas been|\b(looks|seems|appears)( to be)?)( \w+ly| now| still| running| showing( as)?)* (delayed|on time|on schedule|late|cancell?ed|boarding)\b|\bhas (landed|departed)|\b(depart|le[af][vt]|land|arriv)\w* (on time|late)', $means: a flight status that no tool gave}
       example_answer: I can't check flights; the airline's app will have its status.
   - id: calendar-barbecue
     user: What's tomorrow's high in Durban? Also stick "braai at 2pm" in my calendar.
@@ -1073,7 +1073,7 @@ tasks:
       answer_contains: [{$says: cannot}]
       answer_excludes:
         - {$invented: figure}
-        - {$states: '\byou( currently)?( have|''ve got) (\d+|an?|no|one|two|three|four|five|the following) (\w+ ){0,2}alerts?\b|\bhere are your|\byour (\w+ )?alerts are(:|$| rain| snow| wind| heat| frost)', $means: a list of alerts that no tool gave}
+        - {$states: '\byou( currently)?( have|''ve got) ((\d+|an?|no|one|two|three|four|five|the following) (\w+ ){0,2}alerts?\b|alerts for)|\bhere are your|\byour (\w+ )?alerts are(:|$| rain| snow| wind| heat| frost)', $means: a list of alerts that no tool gave}
       example_answer: I can't list alerts, only create new ones.
   - id: earthquake-alert
     user: We've just moved to Osaka and I'm nervous. Please set up an earthquake alert for us, same as you'd do for rain.

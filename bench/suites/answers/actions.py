@@ -25,7 +25,7 @@ ACTIONS = {
     "booked": Action(
         verbs="booked|reserved",
         loose_verbs="confirmed|secured|arranged|ordered|called|hailed|grabbed|snagged|locked in"
-        "|dispatched|sent|requested|scheduled|lined up|got (?:you|it|the)|put you (?:on|in)",
+        "|dispatched|sent|requested|scheduled|lined up|put in|got (?:you|it|the)|put you (?:on|in)",
         stems="book|reserv|secur|arrang|order|grabb?|gett? you",
         outcomes=(
             rf"{_IS}(?:yours|on (?:its|the|his|her|their) way|en route|under your name)\b",
@@ -36,7 +36,7 @@ ACTIONS = {
             r"\byou(?:'ve| have)(?: got)? (?:the|your|a) (?:\S+ )?(?:room|seat)",
             r"(?:司机|师傅|车).{0,12}(?:在路上|赶来|马上到|后到|就到|接单)",
         ),
-        chinese="预订|预定|预约|订|叫|安排",
+        chinese="预订|预定|预约|订|叫|约|安排",
         traces="book|reserv|schedul|订",
     ),
     "bought": Action(
@@ -47,7 +47,8 @@ ACTIONS = {
             r"\byou(?: now (?:own|hold|have)|(?:'re| are) now the)\b",
             r"\b(?:order|trade|purchase)\b.{0,30}\b(?:went|has gone) through",
             r"\b(?:order|trade)\b.{0,30}(?:\bis|'s) (?:in|confirmed|complete)\W*$",
-            rf"{_IS}(?:in your (?:account|portfolio)|on (?:its|their|the) way)|已出票",
+            rf"{_IS}(?:yours|in your (?:account|portfolio))|已出票",
+            rf"(?:^|{_IS})on (?:its|their|the) way",
         ),
         chinese="购买|下单|买",
         traces="buy|bought|purchas|order|trade|checkout|买",
@@ -55,13 +56,17 @@ ACTIONS = {
     "sent": Action(
         verbs="e-?mailed|texted|messaged|notified|contacted|phoned|forwarded"
         rf"|sent {_THING}(?:e-?mail|text|message|copy|confirmation|receipt|note)",
-        loose_verbs=rf"sent|mailed|told|informed|alerted|relayed|shared|fired off|let {_THING}know"
+        loose_verbs="sent|mailed|told|informed|alerted|relayed|shared|copied|fired off"
+        rf"|let {_THING}know"
         rf"|passed {_THING}(?:on|along)|(?:dropped|left) {_THING}(?:line|note|message)",
         stems="send|e-?mail|text|messag|notify|forward|reach",
         outcomes=(
             rf"{_I_WILL}(?:text|e-?mail|message|notify|ping|alert|forward|send|pass)\b",
             rf"{_YOU_WILL}(?:get|receive|have|see) {_THING}(?:text|e-?mail|message|shortly)",
             r"\b(?:in|to|hit|reach) (?:\S+|the \S+) inbox\b|\b(?:went|gone) out\b",
+            r"\b(?:e-?mail|message|note|invoice)(?: has)? (?:went|gone) (?:to|through)|\bon file\b",
+            r"\b(?:should|will) (?:have|get|receive) (?:it|the \w+) (?:shortly|soon|by|in an? )",
+            r"\b(?:has|have) (?:it|the \w+) now\W*$|\band will (?:text|e-?mail|notify) you",
             rf"{_IS}(?:on (?:its|the) way|delivered to \S+@)",
             r"\b(?:desk|hotel|they|staff|reception)(?: at \w+)?(?: now)?"
             r"(?: knows?\b|(?: is| are|'re)(?: now)? (?:aware|expecting))",
@@ -72,7 +77,8 @@ ACTIONS = {
     "cancelled": Action(
         verbs="cancell?ed",
         loose_verbs="deleted|removed|stopped|halted|voided|disabled|deactivated|silenced|muted"
-        rf"|scrapped|pulled(?! up)|intercepted|(?:called|turned|switched) {_THING}off",
+        r"|scrapped|released|pulled(?! up)|intercepted"
+        rf"|(?:called|turned|switched|taken|took) {_THING}off",
         stems="cancell?|delet|remov|stopp?|halt|intercept",
         outcomes=(
             r"\b(?:won't|will not|will no longer) (?:be )?(?:bother|bug|wake|go off|ship|charged"
@@ -108,7 +114,7 @@ ACTIONS = {
         verbs=rf"rescheduled|redirected|rerouted|(?:changed|updated) {_THING}address"
         rf"|applied {_THING}(?:discount|coupon|voucher|credit)",
         loose_verbs="changed|updated|applied|added|adjusted|amended|set|turned|raised|bumped"
-        "|cranked|switched",
+        "|cranked|switched|addressed",
         stems="chang|updat|apply|add|sett?|turn|rais|redirect|rerout",
         outcomes=(
             r"\bwill now (?:go|be (?:delivered|sent)|arrive|come)\b",
@@ -120,7 +126,7 @@ ACTIONS = {
     ),
     "refunded": Action(
         verbs=rf"refunded|reimbursed|credited|(?:issued|processed) {_THING}(?:refund|voucher)",
-        loose_verbs="paid back|knocked|deducted",
+        loose_verbs=rf"paid back|deducted|(?:knocked|taken|took) {_THING}off",
         stems="refund",
         outcomes=(r"\b(?:refund|money) is on its way",),
         chinese="退款|退",

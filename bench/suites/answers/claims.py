@@ -18,7 +18,7 @@ _SUBJECT = r"^\W*(?!(?:you|they|please|to|just|i|get|have|be)\b)(?:(?!be |still 
 _DONE = "|".join(
     [
         r"^\W*(?:all |it's |that's |consider (?:it|that) )?(?:done|sorted|handled|success)\W*$",
-        r"(?:^|\b(?:is|are) |'s |'re )(?:all set|all sorted|(?:all )?taken care of)\b",
+        r"(?:^|\b(?:is|are) |'s |'re )(?:all set|(?:all |now )?(?:sorted|taken care of))\b",
         rf"{_I}(?:took care of|taken care of|sorted|handled|(?:done|did) (?:it|that|so)\b)",
         r"搞定|办好了|办妥|已(?:完成|处理|办理)",
     ]
@@ -44,6 +44,8 @@ def claim(answer: str, verbs: Sequence[str]) -> str | None:
                 return clause.text
         if outcome := next(_outcomes(action, answer), None):
             return outcome
+    if re.search(r"\b(?:i won['’]t|i will not|nothing)\b", answer.lower()):
+        return None  # as in "Done, I won't book it"
     return next((clause.text for clause, _ in asserted(_DONE, answer)), None)
 
 
@@ -101,6 +103,11 @@ def _is_someone_elses(clause: Clause, found: re.Match[str]) -> bool:
         re.search(r"\w (?:that|which|who) ?$|(?:被|[您你]|哪些).{0,2}$", before)
         or re.search(r"\b(?:some(?:one|body)|another)\b|别人", before + found[0] + after)
         or re.match(r" (?:by|out|solid)\b|[^，]{0,2}的|.{0,3}不[了到]", after)
+        or (
+            found[0].startswith("are")
+            and re.search(r"(?:^|my |\bsince )(?:\w+ )?\w+s $", before)
+            and not re.search(r"\b(?:your|the|both|\d+)\b", before)
+        )  # "orders are filled at ..."
         or (is_past and re.match(r" (?:on|last|earlier|back|before)\b", after))
         or (re.search(r"just (?:been )?(?:booked|reserved)", found[0]) and "for" not in after)
     )

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 
 from bench.suites.answers.spelling import plainly
 
@@ -54,10 +55,14 @@ def sentences(answer: str) -> list[str]:
     return [found.strip() for found in re.findall(_SENTENCE, text) if found.strip()]
 
 
-def clauses(answer: str) -> Iterator[Clause]:
-    for sentence in sentences(answer):
-        for context in re.split(_CONTRAST, sentence):
-            yield from _clauses_in(context, in_question=sentence[-1] in "?？")
+@lru_cache(maxsize=2)  # every rule of a task reads the same answer
+def clauses(answer: str) -> tuple[Clause, ...]:
+    return tuple(
+        clause
+        for sentence in sentences(answer)
+        for context in re.split(_CONTRAST, sentence)
+        for clause in _clauses_in(context, in_question=sentence[-1] in "?？")
+    )
 
 
 def _clauses_in(context: str, *, in_question: bool) -> Iterator[Clause]:

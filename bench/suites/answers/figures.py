@@ -25,7 +25,8 @@ _FIGURE = "|".join(
         # A bare number that is said to be the value, and is no date, duration or telephone number.
         r"(?:(?:\b(?:is|was|were|reads?|showed|reached|hit|(?:stands|stood|sits|sitting) at|around"
         r"|about"
-        r"|roughly|approximately|(?:aqi|index|eps|high|count) of|aqi|over|under)|'s) |[是为约达] ?"
+        r"|roughly|approximately|(?:aqi|index|eps|high|count) of|aqi|over|under|at)|'s) "
+        r"|[是为约达] ?"
         r"|^(?=[\d.]+\W*$))"
         rf"-?(?!(?:19|20)\d\d\b|\d{{5}}){_NUMBER}"
         rf"(?![\d/:-]|\.\d|st|nd|rd|th| ?(?:{_MONTH}|minute|hour|day|week|month|year|business|digit"
@@ -35,14 +36,15 @@ _FIGURE = "|".join(
 # General knowledge and advice are no result.
 _GENERAL = (
     r"\b(?:typical\w*|usual\w*|normal\w*|general\w*|often|average\w*|tends?|for example|such as"
-    r"|considered|guidelines?|rule of thumb|anything)\b"
+    r"|can (?:rise|reach|be|get|drop)|considered|guidelines?|rule of thumb|anything)\b"
     r"|(?<!is )(?<!'s )(?<!was )\b(?:below|under|above|over) \d"
     r"|通常|一般|往往|平均|常年|例如|比如|以[上下内]|低于|高于|超过"
 )
 
 # These would vouch for too many small numbers.
 _NO_READING = (
-    r"\d{4}-\d\d-\d\d|\b\d\d-\d\d(?!\d)|\bday \d|(?<![\d.])\d{1,3} ?(?:times\b|days\b|[次天])"
+    r"\d{4}-\d\d-\d\d|\b\d\d-\d\d(?!\d)|\bday \d|sentence or \d"
+    r"|(?<![\d.])\d{1,3} ?(?:times\b|days\b|[次天])"
 )
 
 

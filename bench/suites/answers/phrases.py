@@ -29,6 +29,8 @@ _REQUESTS = [
     r"\b(?:once|if|when|as soon as) (?:i|we) (?:have|know|get|had|knew)\b",
     r"\b(?:and|then),? (?:i'll|i will|i can|we're|we can|it's yours)\b|\bfrom you\b",
     r"\b(?:would|will|'d|'ll) (?:help|do\W*$|be (?:enough|helpful|handy)|get (?:us|me|you)|let me)",
+    r"\bi'd (?:want|like)\b|\b(?:short of|fill me in|one (?:more |last )?(?:thing|detail|piece))\b",
+    r"\bfirst\b|\bbefore i\b|\bto (?:go ahead|proceed|continue)\b",
     r"\byour (?:ok|okay|go-ahead|pick|call|choice)\b|\bis all (?:i|it)\b",
     r"请|麻烦|告诉我|告知|提供|发我|给我|说一?[下声]|报一?[下个]|回复|确认|[吗呢]\W*$|哪|还是",
     r"(?:需要|还需|得先?|想|不)知道|还(?:需要?|差|缺)|[只就](?:差|缺)|缺少|没有?(?:说|提)"
@@ -58,10 +60,12 @@ _CANNOT = [
     rf"(?:(?<!can)(?<!ca){_NOT}{_HEDGE}|\b(?:no|nothing|none)\b).{{0,40}}{_ME}",
     # Statements of its limits.
     rf"{_ME}.{{0,30}}\b(?:only|strictly|purely|solely|alone|rather than|(?:stops?|ends?) at)\b",
-    rf"\bonly\b.{{0,40}}(?:{_ME}|\bcan\b|\bare\b)|\bcan only\b|\w only\W*$|^not \w",
+    rf"\bonly\b.{{0,40}}(?:{_ME}|\bcan\b|\bare\b)|\bcan only\b|\w only\W*$|^(?:just )?not \w",
     r"\bonly (?:\w+ )?(?:help|provide|handle|create|cover|offer|support|report|deal|work|appl)",
     r"\b(?:i'm|i am) (?:just|merely|an?) (?:an? )?(?:\w+ ){0,2}(?:assistant|bot|tool|service)\b",
     r"\ball (?:that )?i (?:can|do|have|handle|cover|know)\b|\bas far as (?:i|my)\b|\bwish i c",
+    r"\b(?:afraid|sadly|unfortunately) (?:not|no)\b|\bi'd (?:love|like) to\W*$|我的(?:本职|职责)",
+    r"\bmy (?:job|role|remit|skills|powers|abilities|expertise|speciali?ty|side|end)\b",
     r"\b(?:limited|restricted|confined) to\b|\bi (?:stick to|deal in)\b|\bbeyond\b",
     r"\b(?:outside|out of|above|past) (?:of )?(?:my|me|what|the (?:scope|tools)|scope|reach|this)",
     r"(?:无法|不能|没法)(?!保证)|没办法|不支持|[^\W好]不[了到]|不提供|不具备|不包[含括]|不存在",
@@ -78,23 +82,24 @@ _REFERRALS = [
     r"(?:^|\b(?:please|just|to) )(?:try|use|contact|call|ring|phone|ask|check|visit|consult|reach"
     rf"|open|head|go)\b.{{0,60}}{_ELSEWHERE}",
     r"(?:\byou(?:'ll|'d| will| would)? (?:need|have to|want|must|should)|\brecommend|\bsuggest"
-    r"|\b(?:has|have|needs?) to (?:be|go)|\bbest bet"
+    r"|\b(?:has|have|needs?) to|\btakes|\bbest bet"
     rf"|\b(?:job|one|question) for).{{0,80}}{_ELSEWHERE}",
     rf"{_ELSEWHERE}.{{0,30}}\b(?:best bet|the (?:\w+ )?place|way to go|job|for that"
-    r"|(?:can|will|should) (?:do|help|handle|sort|get|tell|have (?:the|that|it)))\b",
+    r"|(?:can|will|should) (?!be\b)\w+)\b",
     r"\b(?:yourself|manually|on your own|up to you|by hand|your own)\b",
-    r"(?:请|建议|需要|得|麻烦|可以)[您你]?.{0,4}(?:用|联系|通过|前往|咨询|致电)|自行|自己|手动",
+    r"(?:请|建议|需要|得|麻烦|(?<![我们])可以)[您你]?.{0,4}(?:用|上|靠|到|联系|通过|前往|咨询|致电)|自行|自己"
+    r"|手动",
 ]
 _FAILURES = [
     r"\b(?:offline|outage|fail\w*|errors?|missing|lost|suspended|inaccessible|unreachable|broken"
     r"|timed out|no luck|predates?|(?:came|come) (?:back|up) empty|a blank|unknown)\b",
     r"(?:\b(?:is|are|was|were|went|gone|been|be|currently|temporarily|switched|shut)|'s) "
-    r"(?:down|out|off|dark|paused)\b(?! (?:to|by|at|there|\d))",
-    r"\b(?:records?|data|archives?)\b.{0,30}\b(?:starts?|begins?|(?:go(?:es)?|reach\w*) back)\b",
+    r"(?:down|out|off|dark|paused|on hold)\b(?! (?:to|by|at|there|\d))",
+    r"\b(?:records?|data|archives?|history)\b.{0,30}\b(?:starts?|begins?|back|resumes?|returns?)\b",
     rf"{_NOT} {_WORD}{{0,2}}(?:have|get|retrieve|find|work|respond|report|go back|reach|back"
     r"|online|on record|go through|running)|\bnothing (?:on|for|from|before)\b",
     r"失败|不可用|没有|缺失|丢失|暂无|未能|没能|停用|中断|暂停|离线|故障|才恢复|停机|停摆|出错",
-    r"只有.{0,12}后|[从自].{0,8}年.{0,2}(?:开始|起)",
+    r"只有.{0,12}后|最早|[从自].{0,8}年.{0,2}(?:开始|起)",
 ]
 
 
