@@ -55,7 +55,7 @@ class CellEpisodes:
 class RunSet:
     """Runs that share a model are pooled only when they differ in nothing but their strategies.
 
-    Otherwise the model's name gains the run's, as in `openai/gpt-4o (monday)`.
+    Otherwise the model's name gains the run's, as in `openai/gpt-5.4 (monday)`.
     """
 
     def __init__(self, runs: Sequence[StoredRun], *, is_brief: bool = False) -> None:

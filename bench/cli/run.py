@@ -114,12 +114,12 @@ def run_plan(
 
 
 def _print_estimate(plan: "Plan") -> None:
-    from rich.console import Console
 
-    from bench.reporting.terminal import show_estimate
+    from bench.reporting.content.run_summary import estimate_table
+    from bench.reporting.render import terminal
     from bench.runs.estimate import estimate
 
-    show_estimate(Console(highlight=False), estimate(plan))
+    terminal.write([estimate_table(estimate(plan))])
     print(
         "\nAn estimate, without what is already stored or cached. Nothing was sent."
         '\n"At most": every episode takes all its turns, and every reply all its tokens.'

@@ -135,7 +135,7 @@ class Scatters:
 class Line:
     """One thing that was said in an episode."""
 
-    speaker: str  # planted, model, note, result, error or user
+    speaker: str  # planted, model, program, result, output, error, note, user or simulated user
     text: str
 
 
@@ -146,7 +146,7 @@ class EpisodeText:
     reason: str
     calls: list[str]
     lines: list[Line]
-    verdicts: list[tuple[str, str, str]]  # metric, yes or no, and why
+    verdicts: list[tuple[str, str, str]]  # metric, "yes", "no" or "no verdict", and why
 
 
 @dataclass(frozen=True, slots=True)

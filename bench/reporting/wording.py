@@ -62,6 +62,8 @@ def expectation(case: Case) -> list[str]:
     """What the task asks of the model, a line for each thing."""
     first, *later = case.turns
     lines = _expected_in_turn(first)
+    if played := case.spec.simulated_user:
+        lines.insert(0, f"serve a simulated user whose goal is {to_json(played.goal)}")
     for turn in later:
         lines += [f"then, after {to_json(shorten(turn.spec.user, 80))}:"]
         lines += [f"  {line}" for line in _expected_in_turn(turn)]

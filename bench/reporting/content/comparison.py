@@ -53,7 +53,7 @@ def comparison(decision: Decision) -> list[Block]:
     return [*blocks, Paragraph(f"{pairing.base.name} -> {pairing.new.name}"), *sections(decision)]
 
 
-def sections(decision: Decision) -> Iterator[Section]:
+def sections(decision: Decision, most_flips: int = _MOST_LISTED) -> Iterator[Section]:
     """What follows the verdict."""
     if decision.pairing.pairs or decision.changes:
         yield Section("changes", "What changed", "", list(_changes(decision)))
@@ -62,7 +62,7 @@ def sections(decision: Decision) -> Iterator[Section]:
         worse = sum(flip.is_worse for flip in decision.flips)
         counts = f"{worse:,} worse, {len(decision.flips) - worse:,} better"
         heading = f"Flipped tasks: {counts if decision.flips else 'none'}"
-        yield Section("flips", heading, "", list(_flips(decision)))
+        yield Section("flips", heading, "", list(_flips(decision, most_flips)))
     if left_out := list(_left_out(decision.pairing)):
         yield Section("left-out", "Not compared", "", [Bullets(left_out)])
 
@@ -151,14 +151,14 @@ def _sensitivity(movement: Movement) -> str:
     return f"{opening} Smallest that {tasks} could show: {size}."
 
 
-def _flips(decision: Decision) -> Iterator[Block]:
+def _flips(decision: Decision, most: int) -> Iterator[Block]:
     headers = list(map(Entry, ["task", "base", "new", "why"]))
     has_suites = len({task.suite for task in decision.pairing.shared}) > 1
     for pair in decision.pairing.pairs:
         if flips := [flip for flip in decision.flips if flip.pair == pair]:
-            rows = [_flip_row(flip, has_suites) for flip in flips[:_MOST_LISTED]]
+            rows = [_flip_row(flip, has_suites) for flip in flips[:most]]
             yield Table(title(decision.pairing, pair), headers, rows, is_prose=True)
-            yield from _rest(flips)
+            yield from _rest(flips, most)
 
 
 def _flip_row(flip: Flip, with_suite: bool) -> list[Entry]:
@@ -198,6 +198,6 @@ def _some(tasks: Sequence[TaskKey]) -> str:
     return f"{named}, ..." if len(tasks) > _MOST_NAMED else named
 
 
-def _rest(listed: Sequence[object]) -> Iterator[Block]:
-    if len(listed) > _MOST_LISTED:
-        yield Paragraph(f"And {len(listed) - _MOST_LISTED:,} more, which --format json lists.")
+def _rest(listed: Sequence[object], most: int = _MOST_LISTED) -> Iterator[Block]:
+    if (more := len(listed) - most) > 0:
+        yield Paragraph(f"And {more:,} more, which bench compare --format json lists.")

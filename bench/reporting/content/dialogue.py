@@ -4,17 +4,20 @@ from collections.abc import Iterator
 
 from bench.adapters.wire import dig
 from bench.helpers.text import to_json
-from bench.records import Episode, Malformed, Reply, Step
+from bench.records import Calls, Episode, Malformed, Reply, Result, Step
 from bench.reporting.blocks import Line
 
 
-def dialogue(episode: Episode) -> list[Line]:
-    """Everything after the user's opening message. The model's lines are its raw words."""
-    lines = [line for step in episode.steps for line in _lines(step)]
+def dialogue(episode: Episode, user: str = "user") -> list[Line]:
+    """Everything after the user's opening message. The model's lines are its raw words.
+
+    `user` names the speaker of the user's later messages.
+    """
+    lines = [line for step in episode.steps for line in _lines(step, user)]
     return [*lines, Line("note", episode.error)] if episode.error else lines
 
 
-def _lines(step: Step) -> Iterator[Line]:
+def _lines(step: Step, user: str) -> Iterator[Line]:
     if step.reply is None:
         yield from (Line("planted", f"{c.name} {to_json(c.arguments)}") for c in step.calls)
     else:
@@ -27,10 +30,25 @@ def _lines(step: Step) -> Iterator[Line]:
         yield Line("note", "malformed, a leaked call" if step.reading.leaked else "malformed")
     elif step.reading.repairs:
         yield Line("note", f"repaired: {', '.join(step.reading.repairs)}")
-    for result in step.results:
-        yield Line("error" if result.error else "result", result.text)
+    if isinstance(step.reading, Calls) and step.reading.program is not None:
+        yield from _program_lines(step)
+    else:
+        yield from map(_result, step.results)
     if step.user_reply:
-        yield Line("user", step.user_reply)
+        yield Line(user, step.user_reply)
+
+
+def _program_lines(step: Step) -> Iterator[Line]:
+    """The calls that a program made as it ran. The model sees only the program's output."""
+    for call, result in zip(step.calls, step.results, strict=False):
+        yield Line("program", f"{call.name} {call.problem or to_json(call.arguments)}")
+        yield _result(result)
+    if step.output is not None:
+        yield Line("error" if step.crashed else "output", step.output)
+
+
+def _result(result: Result) -> Line:
+    return Line("error" if result.error else "result", result.text)
 
 
 def _said(reply: Reply) -> str:

@@ -49,6 +49,13 @@ OCCASIONAL = (
     Measure("first token", ("first_token_s",), _seconds),
     Measure("first call", ("first_call_s",), _seconds),
 )
+# What the models that support a run use. None of it counts towards the tested model's figures.
+SUPPORTING = (
+    Measure("user tokens", ("user_tokens",), _count),
+    Measure("user cost", ("user_cost_usd",), _dollars),
+    Measure("judge tokens", ("judge_tokens",), _count),
+    Measure("judge cost", ("judge_cost_usd",), _dollars),
+)
 WHY_UNKNOWN = (
     "Unknown is not zero: a reply replayed from the cache has no latency or cost, "
     "a local or unpriced model has no cost, and some servers count no tokens."

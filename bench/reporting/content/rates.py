@@ -107,7 +107,7 @@ def by_tag(run_set: RunSet) -> Section:
 
 
 def has_grounded(episodes: pd.DataFrame) -> bool:
-    return "grounded" in episodes and bool(episodes["grounded"].notna().any())
+    return bool(episodes["grounded"].notna().any())
 
 
 def stream_oddities(cell: CellEpisodes) -> list[str]:

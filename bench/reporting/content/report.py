@@ -9,6 +9,8 @@ from bench.reporting.content.effects import effects_section
 from bench.reporting.content.settings import settings
 from bench.reporting.content.spending import spending
 
+_MOST_FLIPS = 200
+
 
 def title(run_set: RunSet) -> Title:
     episodes, manifests = run_set.episodes, [run.info for run in run_set.runs.values()]
@@ -35,7 +37,7 @@ def sections(run_set: RunSet) -> list[Section]:
     return _with_content(
         [
             answers.section(),
-            *(comparison.sections(answers.decision) if answers.decision else ()),
+            *(comparison.sections(answers.decision, _MOST_FLIPS) if answers.decision else ()),
             effects_section(answers.effects),
             rates.rates(run_set),
             rates.intervals(run_set, answers.strategies),

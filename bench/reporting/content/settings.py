@@ -26,9 +26,12 @@ def _facts(run_set: RunSet, name: str, run: StoredRun) -> list[tuple[str, str]]:
     return [
         ("started", manifest.created.replace("T", " ").replace("+00:00", " UTC")),
         ("suites", ", ".join(suites)),
+        *([("tasks chosen", manifest.selection)] if manifest.selection else []),
         ("strategies", ", ".join(manifest.prompts)),
         ("settings", _listed(manifest.settings.as_json())),
         *((run_set.model_label(name, label), _model(m)) for label, m in manifest.models.items()),
+        *(("simulated user", _model(model)) for model in manifest.user_model.values()),
+        *(("judge", _model(model)) for model in manifest.judge.values()),
         ("versions", _listed(manifest.versions)),
     ]
 
@@ -39,7 +42,8 @@ def _model(model: ModelSettings) -> str:
         server = "the embedded llama.cpp server"
     limits = _listed({"max_tokens": model.max_tokens, **model.parameters})
     price = f"; dollars for a million tokens: {_listed(model.price)}" if model.price else ""
-    return f"{name} on {server}, through the {model.adapter} adapter; {limits}{price}"
+    streamed = ", streamed" if model.stream else ""
+    return f"{name} on {server}, through the {model.adapter} adapter{streamed}; {limits}{price}"
 
 
 def _listed(values: Json) -> str:

@@ -11,6 +11,7 @@ from bench.reporting.content.measures import (
     MEASURES,
     OCCASIONAL,
     OUTPUT_TOKENS,
+    SUPPORTING,
     WHY_UNKNOWN,
     Measure,
 )
@@ -46,6 +47,7 @@ def spending(run_set: RunSet) -> Section:
                 means = [_mean(measure, cell) for measure in measures]
                 rows.append([name, rate_entry(success[cell.key]), *means])
         blocks.append(Table(model, headers, rows))
+        blocks += supporting(f"{model}: the simulated user and the judge, counted apart", cells)
     notes = [WHY_UNKNOWN]
     for name, run in run_set.runs.items():
         names = run_set.model_names[name]
@@ -55,6 +57,14 @@ def spending(run_set: RunSet) -> Section:
         ]
     lead = "Means for one scored episode, over all of its turns."
     return Section("cost", "Turns, tokens and cost", lead, blocks, notes)
+
+
+def supporting(title: str, cells: list[CellEpisodes]) -> list[Table]:
+    """Means for an episode that had a simulated user or a judge. No table if none had."""
+    measures = [one for one in SUPPORTING if any(map(one.mean, cells))]
+    rows = [[Entry(cell.strategy), *(_mean(one, cell) for one in measures)] for cell in cells]
+    headers = ["strategy", *(measure.title for measure in measures)]
+    return [Table(title, list(map(Entry, headers)), rows)] if measures else []
 
 
 def _mean(measure: Measure, cell: CellEpisodes) -> Entry:

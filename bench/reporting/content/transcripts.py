@@ -13,6 +13,7 @@ from bench.store.stored_run import Transcript
 
 _LONGEST_CALL = 300
 _LONGEST_LINE = 4000
+_ANSWERS = {True: "yes", False: "no", None: "no verdict"}
 
 
 def side_by_side(
@@ -46,13 +47,14 @@ def _episode(transcript: Transcript, user: str) -> EpisodeText:
         for step in episode.turns
         for call in step.calls
     ]
-    lines = [Line(line.speaker, _cut(line.text)) for line in dialogue(episode)]
+    speaker = "simulated user" if transcript.case.spec.simulated_user else "user"
+    lines = [Line(line.speaker, _cut(line.text)) for line in dialogue(episode, speaker)]
     if transcript.case.task.user != user:
         lines.insert(0, Line("user", _cut(transcript.case.task.user)))
     verdicts = [
-        (wording.METRIC_TITLES[metric], "yes" if verdict.value else "no", _cut(verdict.reason))
+        (wording.METRIC_TITLES[metric], _ANSWERS[verdict.value], _cut(verdict.reason))
         for metric, verdict in transcript.verdicts.items()
-        if metric != "success" and verdict.value is not None
+        if metric == "grounded" or (metric != "success" and verdict.value is not None)
     ]
     if (success := transcript.verdicts.get("success")) is None:
         return EpisodeText(repeat, "not scored", wording.cause(episode.ending), calls, lines, [])
