@@ -9,7 +9,7 @@ from bench.analysis.gate.decision import Decision
 from bench.analysis.run_pair import before_and_after
 from bench.analysis.run_set import RunSet
 from bench.helpers.text import plural
-from bench.reporting.blocks import Block, Card, Paragraph, Section, Title
+from bench.reporting.blocks import Block, Card, Paragraph, Section
 from bench.reporting.content import comparison
 from bench.reporting.content.effects import effect_cards, effects_of
 from bench.reporting.content.findings import CAVEAT, Recommendation, findings, model_findings
@@ -54,6 +54,7 @@ class Answers:
         if self.decision:
             question = "Whether the change helped"
             blocks.append(_verdict(self.decision))
+            blocks += [Paragraph(t, "warning") for t in comparison.uncovered(self.decision.pairing)]
         elif self.is_about_models:
             question = "Which model to use"
             blocks += self.model_cards()
@@ -82,8 +83,6 @@ class Answers:
 
 
 def _verdict(decision: Decision) -> Card:
-    title = comparison.comparison(decision)[0]
-    assert isinstance(title, Title)
     details = [
         f"{one.pair}: success went from {percent(one.base)} to {percent(one.new)} "
         f"({points(one.difference.mean)} points, 95% interval {points(one.difference.low)} to "
@@ -97,4 +96,4 @@ def _verdict(decision: Decision) -> Card:
     if decision.verdict == "inconclusive":
         details.append(comparison.caveat(decision))
     runs = f"{decision.pairing.base.name} → {decision.pairing.new.name}"
-    return Card(runs, title.text, details, title.tone)
+    return Card(runs, comparison.headline(decision), details, comparison.TONES[decision.verdict])

@@ -34,7 +34,7 @@ _LEGEND = (
     " metric applies to on both sides, paraphrases once. p tests for a change for the worse, and"
     " is corrected over all tables together."
 )
-_TONES: dict[str, Tone] = {
+TONES: dict[str, Tone] = {
     "ok": "good",
     "inconclusive": "warning",
     "incomplete": "warning",
@@ -45,11 +45,12 @@ _TONES: dict[str, Tone] = {
 
 def comparison(decision: Decision) -> list[Block]:
     pairing = decision.pairing
-    blocks: list[Block] = [Title(headline(decision), tone=_TONES[decision.verdict])]
+    blocks: list[Block] = [Title(headline(decision), tone=TONES[decision.verdict])]
     if problems := _problems(decision):
         blocks += [Bullets(problems[:_MOST_LISTED]), *_rest(problems)]
     elif decision.verdict == "inconclusive":
         blocks.append(Paragraph(caveat(decision)))
+    blocks += [Paragraph(text, "warning") for text in uncovered(pairing)]
     return [*blocks, Paragraph(f"{pairing.base.name} -> {pairing.new.name}"), *sections(decision)]
 
 
@@ -92,6 +93,19 @@ def caveat(decision: Decision) -> str:
     return (
         f"These tasks cannot rule out a drop in success of {decision.rules.margin * 100:g} points."
     )
+
+
+def uncovered(pairing: Pairing) -> list[str]:
+    """A warning, if the new run left out tasks of the base."""
+    if not (missing := len(pairing.only_base)):
+        return []
+    total = len(pairing.base.tasks)
+    return [
+        f"The new run has only {total - missing:,} of the base's {plural(total, 'task')}. "
+        f"This verdict does not cover the other {missing:,}: {_some(pairing.only_base)}. "
+        "If it ran only tasks that had failed, they could only improve. "
+        "Run the whole suite before you rely on it."
+    ]
 
 
 def title(pairing: Pairing, pair: Pair) -> str:
@@ -138,7 +152,7 @@ def _row(movement: Movement) -> list[Entry]:
         ("" if math.isnan(p) else "<.001" if p < 0.001 else f"{p:.3f}", ""),
         ("" if movement.finding == "no clear difference" else movement.finding, ""),
     ]
-    return [Entry(text, detail, tone=_TONES.get(movement.finding, "")) for text, detail in texts]
+    return [Entry(text, detail, tone=TONES.get(movement.finding, "")) for text, detail in texts]
 
 
 def _sensitivity(movement: Movement) -> str:
