@@ -6,13 +6,27 @@ from typing import Any
 _NATIVE = {"suite": "weather", "strategy": "native"}
 _ENGLISH = ["weather", "orders", "hotel", "stocks"]
 
-# By folder. Every task is run. One suite has too few tool errors, so that run takes four.
+# In the order in which they are run. Every task that a factor applies to is run. One suite has too
+# few tool errors and parallel calls to show 15 points, so those runs take four.
 RUNS: dict[str, dict[str, Any]] = {
     "weather": {"suite": "weather"},
     "descriptions": _NATIVE | {"factor": "descriptions"},
     "errors": _NATIVE | {"factor": "errors", "level": "opaque", "suite": _ENGLISH},
     "tool-count": _NATIVE | {"factor": "tool-count", "level": [15, 50]},
+    "swallowed": _NATIVE | {"factor": "errors", "level": "swallowed", "suite": _ENGLISH},
+    "routed": _NATIVE | {"factor": "tool-count", "level": [50, "50-routed"]},
+    "names": _NATIVE | {"factor": "names", "level": "noun-only"},
+    "constraints": _NATIVE | {"factor": "constraints", "level": "prose"},
+    "shape": _NATIVE | {"factor": "shape"},
+    "tool-order": _NATIVE | {"factor": "tool-order"},
+    "examples": _NATIVE | {"factor": "examples"},
+    "parallel-calls": _NATIVE | {"factor": "parallel-calls", "suite": _ENGLISH},
+    "temperature": _NATIVE | {"factor": "temperature", "level": "1.0"},
 }
+# The published models, each with what its folders in runs/ start with.
+MODELS = {"SmolLM3-3B": "smollm3-", "SmolLM2-1.7B": ""}
+# Fifty tools do not fit an embedded model's usual context.
+LONG_PROFILES = {"local": "local-long.yaml", "smollm3": "smollm3-long.yaml"}
 # The models whose native and prompted replies BFCL recorded, with the native folder's ending.
 RECORDED = {
     "gpt-4o-2024-08-06": "-FC",
@@ -27,7 +41,7 @@ class Advice:
 
     text: str
     comparison: str
-    run: str | None = None
+    run: str
     advised: dict[str, str] = field(default_factory=dict)
     other: dict[str, str] = field(default_factory=dict)
     metric: str = "success"
@@ -39,9 +53,9 @@ def _strategies(text: str, advised: str, other: str, **more: Any) -> Advice:
     return Advice(text, f"{advised} − {other}", "weather", *sides, **more)
 
 
-def _variants(text: str, comparison: str, other: str, advised: str = "original") -> Advice:
-    run = other.partition("=")[0]
-    return Advice(text, comparison, run, {"variant": advised}, {"variant": other})
+def _variants(text: str, run: str, other: str = "original", advised: str = "original") -> Advice:
+    names = (one.partition("=")[2] or "as written" for one in (advised, other))
+    return Advice(text, " − ".join(names), run, {"variant": advised}, {"variant": other})
 
 
 ADVICE = [
@@ -55,19 +69,17 @@ ADVICE = [
         metric="readable",
         times_fewer=10,
     ),
-    _variants("Describe your tools", "as written − none", "descriptions=none"),
-    _variants(
-        "Say when not to use a tool", "as written − first sentence", "descriptions=first-sentence"
-    ),
-    _variants("Actionable errors fix recovery", "as written − Error 500", "errors=opaque"),
-    _variants("15 tools beat 50", "15 − 50", "tool-count=50", "tool-count=15"),
-    Advice("Never swallow an error", "`--factor errors`"),
-    Advice("Put many tools behind a router", "`--factor tool-count`"),
-    Advice("Name tools verb_noun", "`--factor names`"),
-    Advice("Put constraints in the schema", "`--factor constraints`"),
-    Advice("Keep arguments flat", "`--factor shape`"),
-    Advice("Keep the order of tools stable", "`--factor tool-order`"),
-    Advice("Give a few examples", "`--factor examples`"),
-    Advice("Allow parallel calls", "`--factor parallel-calls`"),
-    Advice("Use temperature 0", "`--factor temperature`"),
+    _variants("Describe your tools", "descriptions", "descriptions=none"),
+    _variants("Say when not to use a tool", "descriptions", "descriptions=first-sentence"),
+    _variants("Actionable errors fix recovery", "errors", "errors=opaque"),
+    _variants("15 tools beat 50", "tool-count", "tool-count=50", "tool-count=15"),
+    _variants("Never swallow an error", "swallowed", "errors=swallowed"),
+    _variants("Put many tools behind a router", "routed", "tool-count=50", "tool-count=50-routed"),
+    _variants("Name tools verb_noun", "names", "names=noun-only"),
+    _variants("Put constraints in the schema", "constraints", "constraints=prose"),
+    _variants("Keep arguments flat", "shape", "shape=nested"),
+    _variants("Keep the order of tools stable", "tool-order", "tool-order=shuffled"),
+    _variants("Give a few examples", "examples", advised="examples=few"),
+    _variants("Allow parallel calls", "parallel-calls", "parallel-calls=one-at-a-time"),
+    _variants("Use temperature 0", "temperature", "temperature=1.0"),
 ]
