@@ -43,7 +43,12 @@ class Run(StoredRun):
         return self.info.as_json()
 
     def summary(self, metrics: Sequence[str] = METRICS) -> pd.DataFrame:
-        """Rate, n and 95% interval for each model, strategy and metric."""
+        """Rate, n and 95% interval for each model, strategy and metric.
+
+        By default a run that had a judge also has `grounded` among them.
+        """
+        if metrics is METRICS and self.info.judge:
+            metrics = (*METRICS, "grounded")
         return summarise(self.episodes, metrics)
 
     def plot(self, ax: "Axes | None" = None, *, metric: str = "success") -> "Figure":
@@ -140,7 +145,7 @@ def run_plan(plan: Plan) -> Run | pd.DataFrame:
     finished = Run(folder)
     if stopped and not (finished.overview["status"] == "scored").any():
         raise next(iter(stopped.values()))
-    if not finished.is_complete:
+    if stopped or not finished.is_complete:
         log.warning("The run is incomplete. Pass out=%r to resume it.", str(folder))
     return finished
 

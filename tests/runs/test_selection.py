@@ -87,3 +87,11 @@ def test_a_run_of_the_latest_failures_can_be_resumed(server):
     assert cli(*words) == 0
     assert cli(*words, "--out", bench.load("runs/latest").path) == 0
     assert set(bench.load("runs/latest").episodes["task_id"]) == {"refund-2", "other"}
+
+
+def test_a_comparison_with_the_full_run_says_what_it_does_not_cover(server, capsys):
+    run_on(server, "shop.yaml", model="openai/weak", strategy="native", out="base")
+    run_on(server, "shop.yaml", model="openai/weak", strategy="native", failed="base", out="part")
+    cli("compare", "base", "part")
+    said = " ".join(capsys.readouterr().out.split())
+    assert "does not cover the other 3: refund-1, late[1], a,b" in said

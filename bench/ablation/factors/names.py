@@ -29,7 +29,7 @@ _LEADING_VERB = re.compile(rf"(?<![^.])(?i:{'|'.join(_VERBS.split())})(?:[_-](?=
 # A name such as `search` is a word too, and prose that holds it must stay as it is.
 _IS_CODE = re.compile(r"[_.-]|[a-z][A-Z]")
 _WORD = re.compile(r"\w+(?:[.-]\w+)*", re.ASCII)
-_TEXTS = {"system", "user", "answer", "description", "parameters", "error", "result"}
+_TEXTS = {"system", "user", "answer", "description", "parameters", "error", "result", "rubric"}
 _NOT_PROSE = ("required", "enum", "const", "default", "pattern", "$ref")
 
 
@@ -84,7 +84,8 @@ def _renamed(suite: Json, new: dict[str, str]) -> Json:
         return new.get(word[0], word[0]) if _IS_CODE.search(word[0]) else word[0]
 
     turns = [t for task in suite["tasks"] for key in ("history", "then") for t in task.get(key, ())]
-    for holder in (suite, *suite["tasks"], *turns, *tools_in(suite), *rules_in(suite)):
+    expects = [expect for task in suite["tasks"] for expect in expectations(task)]
+    for holder in (suite, *suite["tasks"], *turns, *expects, *tools_in(suite), *rules_in(suite)):
         for key in holder.keys() & _TEXTS:
             holder[key] = _in_text(holder[key], respell)
     return suite
