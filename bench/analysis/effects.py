@@ -34,6 +34,8 @@ COLUMNS = {
 }
 
 Deliveries = Mapping[tuple[str, ...], Delivery]  # by model, strategy and variant
+# The factors that work through a parameter, which an endpoint may drop.
+_PARAMETERS = {"temperature=": "temperature", "parallel-calls": "parallel_tool_calls"}
 
 
 def has_variants(episodes: pd.DataFrame) -> bool:
@@ -117,10 +119,8 @@ def _why_untested(episodes: pd.DataFrame, deliveries: Deliveries, n: int) -> str
     """A variant that never reached the model has not been shown to have no effect."""
     if n == 0:
         return "unsupported" if (episodes["status"] == "unsupported").all() else "not scored"
-    is_sampling = episodes["variant"].iloc[0].startswith("temperature=")
-    if (
-        is_sampling
-        and "temperature" in deliveries.get(tuple(episodes[CELL].iloc[0]), Delivery()).dropped
-    ):
+    variant = episodes["variant"].iloc[0]
+    dropped = deliveries.get(tuple(episodes[CELL].iloc[0]), Delivery()).dropped
+    if any(variant.startswith(factor) and name in dropped for factor, name in _PARAMETERS.items()):
         return "not applied"
     return None
