@@ -10,10 +10,11 @@ from bench.store.manifest import Manifest, ModelSettings
 def model_names(manifests: Sequence[Manifest]) -> list[dict[str, str]]:
     """For each run, the name of each label. Two labels of one model keep their labels too."""
     runs = [{label: _name(label, model) for label, model in m.models.items()} for m in manifests]
-    labels = defaultdict(list)
+    labels: dict[str, list[str]] = defaultdict(list)
     for names in runs:
         for label, name in names.items():
-            labels[name] += [] if label in labels[name] else [label]
+            if label not in labels[name]:
+                labels[name].append(label)
 
     def told_apart(label: str, name: str) -> str:
         if len(labels[name]) == 1 or label == name:

@@ -23,9 +23,8 @@ def before_and_after(run_set: RunSet) -> Decision | None:
     names = {
         label: name for label, name in (first | second).items() if first.get(label, name) == name
     }
-    pairing = pair_up(
-        *(_named(snapshot_of(run), name, names) for name, run in run_set.runs.items())
-    )
+    base, new = (_named(snapshot_of(run), name, names) for name, run in run_set.runs.items())
+    pairing = pair_up(base, new)
     return decide(pairing, Rules()) if pairing.pairs and pairing.shared else None
 
 

@@ -49,10 +49,10 @@ def spending(run_set: RunSet) -> Section:
         blocks.append(Table(model, headers, rows))
         blocks += supporting(f"{model}: the simulated user and the judge, counted apart", cells)
     notes = [WHY_UNKNOWN]
-    for name, run in run_set.runs.items():
-        names = run_set.model_names[name]
+    for run_name, run in run_set.runs.items():
+        names = run_set.model_names[run_name]
         notes += [
-            f"Run {name} spent {dollars(usd)} on {names.get(model, model)}."
+            f"Run {run_name} spent {dollars(usd)} on {names.get(model, model)}."
             for model, usd in run.spending.items()
         ]
     lead = "Means for one scored episode, over all of its turns."

@@ -38,7 +38,9 @@ def figures(block: Table, width: int) -> Iterator[Part]:
             column.width = widths[index] + spare
         for row in cells:
             laid_out.add_row(*(row[index] for index in group if index < len(row)))
-        yield from [Text(), laid_out] if position else [laid_out]
+        if position:
+            yield Text()
+        yield laid_out
 
 
 def _widths(rows: Sequence[Sequence[Text]]) -> list[int]:
