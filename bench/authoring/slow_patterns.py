@@ -38,7 +38,7 @@ def _patterns(cases: Sequence[Case]) -> Iterator[tuple[str, str]]:
 
 def _in_matchers(value: Any) -> Iterator[str]:
     if isinstance(value, dict) and value.keys() & {"$pattern", "$states"}:
-        yield value.get("$pattern", value.get("$states"))
+        yield value["$pattern" if "$pattern" in value else "$states"]
     elif isinstance(value, dict | list | tuple):
         for part in value.values() if isinstance(value, dict) else value:
             yield from _in_matchers(part)
