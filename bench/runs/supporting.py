@@ -21,8 +21,8 @@ class SupportingModel:
     replies: list[Reply] = field(default_factory=list)
 
     async def complete(self, request: Request) -> Reply:
-        limits = {"temperature": 0.0, "max_tokens": self.endpoint.max_tokens}
-        reply = await self.adapter.complete(replace(request, repeat=self.repeat, **limits))
+        request = replace(request, temperature=0.0, max_tokens=self.endpoint.max_tokens)
+        reply = await self.adapter.complete(replace(request, repeat=self.repeat))
         self.replies.append(replace(reply, sent={}))  # the transcript holds all that was sent
         return replace(reply, content=without_reasoning(reply.content))
 
