@@ -25,7 +25,7 @@ from playwright.sync_api import sync_playwright
 import bench
 from bench.reporting.export.episodes import write_jsonl
 from bench.store import run_folder
-from bench.store.columns import COLUMNS, KEY
+from bench.store.columns import KEY, STORED_COLUMNS
 from tests.support import faulty
 from tests.support.loopback import Loopback
 from tests.support.scripted import Scripted, perfect
@@ -92,7 +92,7 @@ def multiply(seed: Path, folder: Path, copies: int, repeats: int, tables: list[s
         pairs = [(copy, repeat) for copy in range(copies) for repeat in range(repeats)]
         db.executemany("INSERT INTO copies VALUES (?, ?)", pairs)
         for table in tables:
-            names = COLUMNS if table == "episodes" else (*KEY, "transcript")
+            names = STORED_COLUMNS if table == "episodes" else (*KEY, "transcript")
             values = ", ".join(changed.get(name, name) for name in names)
             (originals,) = db.execute(f"SELECT max(rowid) FROM {table}").fetchone()
             db.execute(f"INSERT INTO {table} SELECT {values} FROM copies, {table}")
