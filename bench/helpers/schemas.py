@@ -4,11 +4,12 @@ import functools
 import itertools
 import json
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from decimal import Decimal
 from typing import Any
 
 import jsonschema
+import jsonschema_rs
 import referencing
 import referencing.exceptions
 from jsonschema.exceptions import ValidationError, best_match
@@ -16,7 +17,7 @@ from jsonschema.protocols import Validator
 
 from bench.errors import suggest
 from bench.helpers import patterns
-from bench.helpers.text import shorten
+from bench.helpers.text import encodable, shorten, to_json
 from bench.records import Json
 
 MAX_CHARACTERS = 1_000_000
@@ -45,7 +46,9 @@ def check_schema(schema: Json) -> None:
     """Raise ValueError unless `schema` can serve as a tool's parameters."""
     if len(json.dumps(schema)) > MAX_CHARACTERS:
         raise ValueError(f"is over {MAX_CHARACTERS:,} characters long as JSON. Shorten it.")
-    if not _is_plain(schema) and (error := best_match(_meta_validator().iter_errors(schema))):
+    # jsonschema words the error better, but takes a thousand times as long to find none.
+    is_valid = _quick_meta_validator().is_valid(json.loads(encodable(to_json(schema))))
+    if not is_valid and (error := best_match(_meta_validator().iter_errors(schema))):
         path = list(error.absolute_path)
         hint = ""
         if path[-1:] == ["type"]:
@@ -108,9 +111,12 @@ def resolve(reference: str, root: Json) -> Any:
         raise ValueError(f'$ref "{reference}" is never fetched. Copy that schema into $defs.')
     resource = referencing.Resource.opaque(root)
     try:
-        return resource.pointer(reference[1:], _NO_OTHER_SCHEMAS).contents
+        target = resource.pointer(reference[1:], _NO_OTHER_SCHEMAS).contents
     except (referencing.exceptions.Unresolvable, TypeError, ValueError):
-        raise ValueError(f'$ref "{reference}" points at nothing. Define it.') from None
+        target = None
+    if not isinstance(target, dict | bool):
+        raise ValueError(f'$ref "{reference}" points at nothing. Define it.')
+    return target
 
 
 def walk(schema: Any) -> Iterator[Json]:
@@ -122,36 +128,6 @@ def walk(schema: Any) -> Iterator[Json]:
         children += [child for key in (*COMBINERS, "prefixItems") for child in schema.get(key, ())]
         for child in children:
             yield from walk(child)
-
-
-def _is_plain(schema: Any) -> bool:
-    """Surely valid, by the usual keywords alone. The metaschema takes a hundred times as long."""
-    return isinstance(schema, dict) and all(
-        key in _PLAIN and _PLAIN[key](value) for key, value in schema.items()
-    )
-
-
-def _are_names(value: Any) -> bool:
-    is_text = isinstance(value, list) and all(isinstance(name, str) for name in value)
-    return is_text and len(set(value)) == len(value)
-
-
-def _are_plain(value: Any) -> bool:
-    return isinstance(value, dict) and all(map(_is_plain, value.values()))
-
-
-_PLAIN: dict[str, Callable[[Any], bool]] = {
-    **dict.fromkeys(("title", "description", "format", "pattern"), lambda v: isinstance(v, str)),
-    **dict.fromkeys(("minimum", "maximum"), lambda value: type(value) in (int, float)),
-    **dict.fromkeys(("properties", "$defs"), _are_plain),
-    "type": lambda value: value in TYPES,
-    "required": _are_names,
-    "enum": lambda value: isinstance(value, list),
-    "default": lambda _: True,
-    "items": _is_plain,
-    "anyOf": lambda value: isinstance(value, list) and bool(value) and all(map(_is_plain, value)),
-    "additionalProperties": lambda value: isinstance(value, bool) or _is_plain(value),
-}
 
 
 def _same_value_parts(schema: Json) -> list[Any]:
@@ -250,6 +226,11 @@ _ArgumentValidator = jsonschema.validators.extend(  # type: ignore[no-untyped-ca
         "multipleOf": _multiple_of,
     },
 )
+
+
+@functools.cache
+def _quick_meta_validator() -> jsonschema_rs.Draft202012Validator:
+    return jsonschema_rs.Draft202012Validator({"$ref": _Draft.META_SCHEMA["$id"]})
 
 
 @functools.cache
