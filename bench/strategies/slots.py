@@ -48,6 +48,7 @@ def _typed(value: Any, schema: Any, root: Json) -> Any:
         if member.casefold() == value.strip().casefold():
             return member
     kinds = {kind for flat in options for kind in types_of(flat)}
+    kinds |= {"null" for flat in options if flat.get("nullable") is True}
     read = _read(value, kinds)
     if "string" in kinds:
         could_be_text = isinstance(read, str | int | float) and schemas.fits(schema, root, value)
