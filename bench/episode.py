@@ -98,7 +98,7 @@ async def play(
         if _ends_with_first_reply(case, strategy):
             return Episode(tuple(steps), "first_reply")
 
-        if step.user_reply and ended_turn(case, steps):
+        if step.user_reply and (case.spec.simulated_user or ended_turn(case, steps)):
             replies_left, seen = budget.max_turns, Counter()
         outcomes = _outcomes(step, case.spec.max_tries)
         seen.update(outcomes.keys())

@@ -9,7 +9,9 @@ from bench.adapters.base import Endpoint
 from bench.adapters.throttle import Pace, shared_rates
 from bench.environments.real_tools import RealTools
 from bench.errors import InputError
+from bench.runs.client_pool import ClientPool
 from bench.runs.episode_runner import EpisodeRunner, RunsEpisodes
+from bench.runs.model_client import ModelClient
 from bench.runs.plan import Plan
 
 
@@ -27,15 +29,21 @@ class ThisProcess:
         """`share` is this process's part of each server's requests per minute."""
         self._plan = plan
         self._live = live
-        rates = shared_rates(plan.endpoints)
-        self._paces = {e.server: Pace(rates.get(e.server, 0) * share) for e in plan.endpoints}
+        rates = shared_rates(plan.every_endpoint)
+        self._paces = {e.server: Pace(rates.get(e.server, 0) * share) for e in plan.every_endpoint}
+        self._clients = ClientPool(self._client)
 
     def episode_runner(self, endpoint: Endpoint) -> contextlib.aclosing[EpisodeRunner]:
-        pace = self._paces[endpoint.server]
-        return contextlib.aclosing(EpisodeRunner(self._plan, endpoint, self._live, pace))
+        return contextlib.aclosing(EpisodeRunner(self._plan, endpoint, self._live, self._clients))
 
     def at_once(self, endpoint: Endpoint) -> int:
         return endpoint.concurrency
+
+    def _client(self, endpoint: Endpoint) -> ModelClient:
+        options, pace = self._plan.options, self._paces[endpoint.server]
+        return ModelClient(
+            endpoint, pace, offline=options.offline, doctor=options.doctor, cache=options.cache
+        )
 
 
 @contextlib.asynccontextmanager

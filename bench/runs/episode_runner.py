@@ -1,16 +1,18 @@
 """Play one model's episodes in this process, which is the driver or a Dask worker."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Protocol
 
 from bench.adapters.base import Endpoint
-from bench.adapters.throttle import Pace
 from bench.environments.real_tools import RealTools
+from bench.environments.simulated_user import SimulatedUser
 from bench.episode import play
 from bench.errors import FatalError
 from bench.records import Episode
-from bench.runs.model_client import ModelClient, ReplyAccount
+from bench.runs.client_pool import ClientPool
+from bench.runs.model_client import ReplyAccount
 from bench.runs.plan import Job, Plan
+from bench.runs.supporting import SupportingModel, in_role
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,20 +27,40 @@ class RunsEpisodes(Protocol):
 
 
 class EpisodeRunner:
-    def __init__(self, plan: Plan, endpoint: Endpoint, live: RealTools, pace: Pace) -> None:
-        options = plan.options
+    def __init__(
+        self, plan: Plan, endpoint: Endpoint, live: RealTools, clients: ClientPool
+    ) -> None:
         self._plan = plan
         self._budget = plan.budget(endpoint)
         self._live = live
-        self._client = ModelClient(
-            endpoint, pace, offline=options.offline, doctor=options.doctor, cache=options.cache
-        )
+        self._clients = clients
+        self._client = clients.take(endpoint)
+        self._user_client = clients.take(plan.user_model) if plan.user_model else None
+        self._held = [self._client, *filter(None, [self._user_client])]
 
     async def play(self, job: Job, account: ReplyAccount) -> Played:
         strategy, model = self._plan.strategies[job.strategy], self._client.on(account)
+        user_model = self._user_model(job, account)
+        user = SimulatedUser(job.case, user_model) if user_model else None
         async with self._live.environment(job.case) as environment:
-            episode = await play(job.case, strategy, model, self._budget, job.repeat, environment)
-        return Played(episode, self._client.take_probe_cost(), self._client.fatal)
+            episode = await play(
+                job.case, strategy, model, self._budget, job.repeat, environment, user
+            )
+        if user_model:
+            episode = replace(episode, user_replies=tuple(user_model.replies))
+        return Played(episode, self._client.take_probe_cost(), self._fatal())
 
     async def aclose(self) -> None:
-        await self._client.aclose()
+        while self._held:
+            await self._clients.give_back(self._held.pop())
+
+    def _user_model(self, job: Job, account: ReplyAccount) -> SupportingModel | None:
+        client, endpoint = self._user_client, self._plan.user_model
+        if not (client and endpoint and job.case.spec.simulated_user):
+            return None
+        return SupportingModel(in_role(client, "simulated user", account), endpoint, job.repeat)
+
+    def _fatal(self) -> FatalError | None:
+        if not self._client.fatal and self._user_client and (fatal := self._user_client.fatal):
+            return type(fatal)(f"its simulated user, {self._user_client.endpoint.label}: {fatal}")
+        return self._client.fatal

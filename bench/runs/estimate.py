@@ -2,28 +2,34 @@
 
 import asyncio
 import contextlib
-from collections import Counter
+from collections import Counter, defaultdict
 from dataclasses import dataclass, field
 
 import pandas as pd
 
 from bench.adapters.base import Endpoint, Price
 from bench.adapters.litellm import library
+from bench.environments.simulated_user import SimulatedUser
 from bench.episode import play
 from bench.errors import EndpointError
 from bench.helpers.text import encodable, to_json
 from bench.helpers.threads import run_blocking
-from bench.records import Reply, Request
+from bench.records import Episode, Reply, Request
 from bench.runs.describe import describe
+from bench.runs.judging import unjudged
 from bench.runs.plan import Job, Plan
 from bench.runs.rows import key_of
 from bench.runs.runner import check_resumable
+from bench.runs.supporting import Role, SupportingModel, key_in_role, label_in_role
+from bench.scoring.judge import judge
 from bench.store import reply_cache, run_folder
 from bench.suites.case import Case
 
 BYTES_IN_A_TOKEN = 4
 REPLY_TOKENS = 60
 RESULT_TOKENS = 40
+USER_MESSAGES = 3  # of a simulated user, after the opening one
+USER_PROMPT_TOKENS = 350
 
 _COUNTS = ("episodes", "requests", "input_tokens", "output_tokens")
 
@@ -35,68 +41,118 @@ class _Rehearsal:
     endpoint: Endpoint
     replies: reply_cache.ReplyCache | None
     own: dict[str, str] = field(default_factory=dict)
-    unpaid_tokens: int | None = None
+    role: Role | None = None
+    latest: Request | None = None
+    is_unpaid: bool = False
 
     async def complete(self, request: Request) -> Reply:
-        key = reply_cache.key_for(self.endpoint, request)
+        self.latest, key = request, reply_cache.key_for(self.endpoint, request)
+        key = key_in_role(self.role, key) if self.role else key
         if text := self.own.get(key) or (self.replies and self.replies.get(key)):
             return reply_cache.decode(text)
-        shown = to_json([request.messages, request.tools, request.response_format])
-        self.unpaid_tokens = len(encodable(shown).encode()) // BYTES_IN_A_TOKEN
+        self.is_unpaid = True
         raise EndpointError("not sent")
+
+    @property
+    def tokens(self) -> int:
+        """The size of the latest request."""
+        if (request := self.latest) is None:
+            return 0
+        shown = to_json([request.messages, request.tools, request.response_format])
+        return len(encodable(shown).encode()) // BYTES_IN_A_TOKEN
+
+
+class _Estimate:
+    def __init__(self, plan: Plan, replies: reply_cache.ReplyCache | None) -> None:
+        self.totals: dict[str, Counter[str]] = defaultdict(Counter)  # by label
+        self._plan = plan
+        self._replies = replies
+
+    async def add_all(self) -> None:
+        plan, out, scored, unfinished = self._plan, self._plan.options.out, set(), {}
+        if out and (out / run_folder.MANIFEST).exists():
+            check_resumable(out, run_folder.read_manifest(out), describe(plan))
+            reader = run_folder.RunReader(out)
+            scored, unfinished = reader.finished(offline=plan.options.offline), reader.unfinished()
+            for job, episode in unjudged(plan, reader) if plan.judge else ():
+                await self._add_verdict(job.case, episode)
+        for endpoint in plan.endpoints:
+            for job in plan.jobs(endpoint, plan.cases):
+                if (name := run_folder.name_of(key_of(job))) not in scored:
+                    await self._add_episode(job, endpoint, unfinished.get(name, {}))
+                    await asyncio.sleep(0)  # Ctrl-C needs a turn
+
+    async def _add_episode(self, job: Job, endpoint: Endpoint, own: dict[str, str]) -> None:
+        plan, case = self._plan, job.case
+        strategy, budget = plan.strategies[job.strategy], plan.budget(endpoint)
+        tested, speaking, user = _Rehearsal(endpoint, self._replies, own), None, None
+        if plan.user_model and case.spec.simulated_user:
+            speaking = _Rehearsal(plan.user_model, self._replies, own, "simulated user")
+            user = SimulatedUser(case, SupportingModel(speaking, plan.user_model, job.repeat))
+        episode = await play(case, strategy, tested, budget, job.repeat, user=user)
+        if not (tested.is_unpaid or (speaking and speaking.is_unpaid)):
+            self._add(tested, 0, 0, 0)
+            if episode.final is not None:
+                await self._add_verdict(case, episode)
+            return
+        one_call = getattr(strategy, "one_call_a_reply", False) or not case.task.parallel_calls
+        by_turn = [_replies(turn, one_call, budget.max_turns) for turn in case.turns]
+        likely, most = map(sum, zip(*by_turn, strict=True))
+        if speaking and (goal := case.spec.simulated_user):
+            messages = min(1 + USER_MESSAGES, goal.max_messages)
+            likely, most = likely + messages - 1, most * goal.max_messages
+            said = sum(bool(step.user_reply) for step in episode.steps)
+            first = speaking.tokens or USER_PROMPT_TOKENS
+            self._add(speaking, first, max(1, messages - said), max(1, goal.max_messages - said))
+        likely, most = (max(1, turns - len(episode.turns)) for turns in (likely, most))
+        self._add(tested, tested.tokens, likely, most)
+        await self._add_verdict(case, episode, likely)
+
+    async def _add_verdict(self, case: Case, episode: Episode, replies_to_come: int = 0) -> None:
+        if (endpoint := self._plan.judge) is None:
+            return
+        judging = _Rehearsal(endpoint, None if replies_to_come else self._replies, role="judge")
+        with contextlib.suppress(EndpointError):
+            await judge(case, episode, SupportingModel(judging, endpoint))
+        tokens = judging.tokens + replies_to_come * (REPLY_TOKENS + RESULT_TOKENS)
+        self._add(judging, tokens, int(judging.is_unpaid), 2 * judging.is_unpaid)
+
+    def _add(self, model: _Rehearsal, first_tokens: int, likely: int, most: int) -> None:
+        """`likely` and `most` count the requests that one episode has left."""
+
+        def input_tokens(turns: int, reply_tokens: int) -> int:
+            """Each request holds the replies and results before it."""
+            return turns * first_tokens + turns * (turns - 1) // 2 * (reply_tokens + RESULT_TOKENS)
+
+        endpoint = model.endpoint
+        reply_tokens = min(REPLY_TOKENS, endpoint.max_tokens)
+        self.totals[label_in_role(endpoint, model.role)].update(
+            episodes=1,
+            requests=likely,
+            input_tokens=input_tokens(likely, reply_tokens),
+            output_tokens=likely * reply_tokens,
+            most_input=input_tokens(most, endpoint.max_tokens),
+            most_output=most * endpoint.max_tokens,
+        )
 
 
 def estimate(plan: Plan) -> pd.DataFrame:
-    """A row for each model. A cost is missing where the model has no price."""
-    options, scored, unfinished = plan.options, set(), {}
-    if options.out and (options.out / run_folder.MANIFEST).exists():
-        check_resumable(options.out, run_folder.read_manifest(options.out), describe(plan))
-        reader = run_folder.RunReader(options.out)
-        scored, unfinished = reader.finished(offline=options.offline), reader.unfinished()
-
-    async def totals(endpoint: Endpoint) -> Counter[str]:
-        total: Counter[str] = Counter()
-        for job in plan.jobs(endpoint, plan.cases):
-            if (name := run_folder.name_of(key_of(job))) not in scored:
-                rehearsal = _Rehearsal(endpoint, replies, unfinished.get(name, {}))
-                total.update(await _needs(plan, job, rehearsal))
-                await asyncio.sleep(0)  # Ctrl-C needs a turn
-        return total
-
+    """A row for each model, in each role. A cost is missing where the model has no price."""
+    options = plan.options
     with contextlib.ExitStack() as stack:
         replies = None
         if options.cache and (options.cache_folder / reply_cache.FILE).exists():
             replies = stack.enter_context(
                 contextlib.closing(reply_cache.ReplyCache(options.cache_folder))
             )
-        rows = [_row(endpoint, run_blocking(totals(endpoint))) for endpoint in plan.endpoints]
+        counted = _Estimate(plan, replies)
+        run_blocking(counted.add_all())
+    models = {endpoint.label: endpoint for endpoint in plan.endpoints}
+    for role, endpoint in (("simulated user", plan.user_model), ("judge", plan.judge)):
+        models |= {label_in_role(endpoint, role): endpoint} if endpoint else {}
+    rows = [[label, *_row(one, counted.totals[label])] for label, one in models.items()]
     frame = pd.DataFrame(rows, columns=["model", *_COUNTS, "cost_usd", "max_cost_usd"])
     return frame.astype({"cost_usd": "Float64", "max_cost_usd": "Float64"})
-
-
-async def _needs(plan: Plan, job: Job, rehearsal: _Rehearsal) -> dict[str, int]:
-    strategy, endpoint = plan.strategies[job.strategy], rehearsal.endpoint
-    episode = await play(job.case, strategy, rehearsal, plan.budget(endpoint), job.repeat)
-    if (first := rehearsal.unpaid_tokens) is None:
-        return {"episodes": 1}
-    one_call = getattr(strategy, "one_call_a_reply", False) or not job.case.task.parallel_calls
-    by_turn = [_replies(turn, one_call, plan.options.max_turns) for turn in job.case.turns]
-    likely, most = map(sum, zip(*by_turn, strict=True))
-    likely, most = (max(1, turns - len(episode.turns)) for turns in (likely, most))
-
-    def input_tokens(turns: int, reply_tokens: int) -> int:
-        """Each request holds the replies and results before it."""
-        return turns * first + turns * (turns - 1) // 2 * (reply_tokens + RESULT_TOKENS)
-
-    reply_tokens = min(REPLY_TOKENS, endpoint.max_tokens)
-    return {
-        "episodes": 1,
-        "requests": likely,
-        "input_tokens": input_tokens(likely, reply_tokens),
-        "output_tokens": likely * reply_tokens,
-        "most_input": input_tokens(most, endpoint.max_tokens),
-        "most_output": most * endpoint.max_tokens,
-    }
 
 
 def _replies(turn: Case, one_call_a_reply: bool, max_turns: int) -> tuple[int, int]:
@@ -124,4 +180,4 @@ def _row(endpoint: Endpoint, total: Counter[str]) -> list[object]:
         price.of(total[sent], total[received]) if price else None
         for sent, received in (("input_tokens", "output_tokens"), ("most_input", "most_output"))
     ]
-    return [endpoint.label, *(total[name] for name in _COUNTS), *costs]
+    return [*(total[name] for name in _COUNTS), *costs]
