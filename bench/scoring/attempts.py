@@ -1,6 +1,7 @@
 """A transcript as a list of attempts, set against what the task expects."""
 
 import itertools
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
@@ -10,6 +11,8 @@ from bench.records import Answer, Episode, ErrorKind, Json, Malformed, Result, S
 from bench.suites import matchers
 from bench.suites.case import Case
 from bench.suites.format import CallPattern
+
+_QUOTED_PATTERN = re.compile(r"""does not match ['"].*""")
 
 
 @dataclass(eq=False, slots=True)
@@ -36,7 +39,9 @@ class Attempt:
         return self.result is not None and self.error is None
 
     def __str__(self) -> str:
-        listed = ", ".join(f"{k}={to_json(v)}" for k, v in (self.arguments or {}).items())
+        if self.arguments is None:
+            return shorten(f"{self.name} with unreadable arguments")
+        listed = ", ".join(f"{k}={to_json(v)}" for k, v in self.arguments.items())
         return shorten(f"{self.name}({listed})")
 
 
@@ -92,27 +97,28 @@ class Review:
     def schema_problems(self, attempt: Attempt) -> list[str]:
         tool = self.case.task.tool(attempt.name or "")
         if tool is None or attempt.arguments is None:
-            return [attempt.problem or "there is no such tool"]
-        return schemas.problems(tool.parameters, attempt.arguments)
+            return [attempt.problem.partition(" Reply with")[0] or "there is no such tool"]
+        found = schemas.problems(tool.parameters, attempt.arguments)
+        return [_QUOTED_PATTERN.sub("does not fit the schema's pattern", one) for one in found]
 
-    def difference(self, index: int, attempt: Attempt) -> str | None:
-        """How the attempt's values differ from the expected call's; None if they do not."""
-        found = [
-            self._difference(option.arguments, attempt)
+    def fits(self, index: int, attempt: Attempt) -> bool:
+        """Whether the attempt has the expected call's tool and values."""
+        return any(
+            option.name == attempt.name and self._has(option.arguments, attempt)
             for option in self.expect.calls[index].options
-            if option.name == attempt.name
-        ]
-        return None if None in found else next(iter(found), "another tool was expected")
+        )
 
-    def _difference(self, expected: Json | None, attempt: Attempt) -> str | None:
+    def wrong_values(self, expected: Json | None, attempt: Attempt) -> Json:
+        """The expected value of each argument that does not have it."""
         tool = self.case.task.tool(attempt.name or "")
-        if tool is None or attempt.arguments is None:
-            return "the arguments cannot be read"
-        wanted = {} if expected is None else expected | tool.defaults | expected  # listed first
-        for name in matchers.mismatches(wanted, attempt.arguments, tool.defaults):
-            given = matchers.describe(attempt.arguments.get(name, matchers.ABSENT), literal=True)
-            return f"{name} should be {matchers.describe(wanted[name])}, not {shorten(given, 60)}"
-        return None
+        if tool is None or expected is None:
+            return {}
+        wanted = expected | tool.defaults | expected  # those that are listed come first
+        names = matchers.mismatches(wanted, attempt.arguments or {}, tool.defaults)
+        return {name: wanted[name] for name in names}
+
+    def _has(self, expected: Json | None, attempt: Attempt) -> bool:
+        return attempt.arguments is not None and not self.wrong_values(expected, attempt)
 
     def _among(self, patterns: Iterable[CallPattern], attempt: Attempt) -> bool:
         tool = self.case.task.tool(attempt.name or "")
@@ -133,11 +139,11 @@ class Review:
                 attempt.serves = {
                     index
                     for index, call in enumerate(self.expect.calls)
-                    if self.difference(index, attempt) is None
+                    if self.fits(index, attempt)
                     or (
                         call.first_try is not None
                         and call.name == attempt.name
-                        and self._difference(call.first_try, attempt) is None
+                        and self._has(call.first_try, attempt)
                     )
                 }
                 yield attempt
@@ -167,7 +173,7 @@ class Review:
             [
                 # The earliest fit is best, but a dependent call is better late than too early.
                 (-attempt.turn if call.after else attempt.turn)
-                if self.difference(index, attempt) is None
+                if self.fits(index, attempt)
                 else None
                 for attempt in done
             ]
@@ -178,7 +184,7 @@ class Review:
         for first, second in itertools.combinations(sorted(made), 2):
             one, other = made[first], made[second]
             is_reversed = one.turn > other.turn and first in self._leading_to(second)
-            if is_reversed and not (self.difference(first, other) or self.difference(second, one)):
+            if is_reversed and self.fits(first, other) and self.fits(second, one):
                 made[first], made[second] = other, one
         return made
 

@@ -3,7 +3,6 @@
 from collections.abc import Iterable
 
 from bench.helpers.text import shorten
-from bench.records import Json
 from bench.scoring.attempts import Attempt, Review
 from bench.suites import matchers
 
@@ -17,7 +16,7 @@ def difference(review: Review, indexes: Iterable[int], attempt: Attempt) -> str:
     options = [one.arguments for call in calls for one in call.options if one.name == tool.name]
     if not attempt.retry:
         options += [call.first_try for call in calls if call.first_try and call.name == tool.name]
-    found = [wrong for option in options if (wrong := _wrong(review, option, attempt))]
+    found = [wrong for option in options if (wrong := review.wrong_values(option, attempt))]
     if not found:
         return f"{attempt} is not the call that was needed then"
     name, wanted = next(iter(min(found, key=len).items()))
@@ -30,8 +29,8 @@ def difference(review: Review, indexes: Iterable[int], attempt: Attempt) -> str:
 def corrects(review: Review, later: Attempt, failed: Attempt) -> bool:
     """Whether it ran with a wrong value put right, and no value newly wrong."""
     return later.ran and any(
-        _wrong(review, option.arguments, later).keys()
-        < _wrong(review, option.arguments, failed).keys()
+        review.wrong_values(option.arguments, later).keys()
+        < review.wrong_values(option.arguments, failed).keys()
         for index, call in enumerate(review.expect.calls)
         if index in failed.serves or not failed.serves
         for option in call.options
@@ -49,13 +48,3 @@ def expected_call(review: Review, index: int) -> str:
         if any(other.get(name) != value for other in others)
     ]
     return shorten(f"{call.name} where {' and '.join(values)}", 160) if values else call.name
-
-
-def _wrong(review: Review, expected: Json | None, attempt: Attempt) -> Json:
-    """The expected value of each argument that does not have it."""
-    tool = review.case.task.tool(attempt.name or "")
-    if tool is None or expected is None:
-        return {}
-    wanted = expected | tool.defaults | expected  # those that are listed come first
-    names = matchers.mismatches(wanted, attempt.arguments or {}, tool.defaults)
-    return {name: wanted[name] for name in names}

@@ -4,9 +4,10 @@ import difflib
 import re
 from dataclasses import dataclass
 
-from bench.helpers.text import shorten
+from bench.helpers.text import plural, shorten
 from bench.records import Malformed
-from bench.scoring.attempts import Review
+from bench.scoring.attempts import Attempt, Review
+from bench.scoring.differences import difference
 from bench.suites.matchers import pair_up
 
 
@@ -26,17 +27,30 @@ def tool_selection(review: Review) -> Verdict:
                 False, f"chose {shorten(str(attempt.name))}, which the task does not need"
             )
     if not review.expect.calls:
-        if review.episode.final is None or any(a.name is None for a in review.attempts):
-            return Verdict(False, "needed no tool, but did not give a well-formed answer at once")
+        if any(attempt.name is None for attempt in review.attempts):
+            return Verdict(False, "needed no tool, but sent a reply that could not be read")
+        if review.episode.final is None:
+            return Verdict(False, "needed no tool, but gave no answer")
         return Verdict(True, "rightly needed no tool")
     expected = range(len(review.expect.calls))
     pairs = pair_up([[0 if a.name in review.names(i) else None for a in chosen] for i in expected])
     for index in expected:
         if index not in pairs:
-            name = review.expect.calls[index].name
-            again = " again" if any(attempt.name == name for attempt in chosen) else ""
-            return Verdict(False, f"no first attempt called {name}{again}")
+            return Verdict(False, _not_chosen(review, index, chosen))
     return Verdict(True, "chose the expected tools")
+
+
+def _not_chosen(review: Review, index: int, chosen: list[Attempt]) -> str:
+    name = review.expect.calls[index].name
+    if count := sum(attempt.name == name for attempt in chosen):
+        return f"chose {name} {plural(count, 'time')}, retries apart, and the task needs more"
+    if any(attempt.name == name for attempt in review.attempts):
+        return f"chose {name} only after an unreadable reply or an unknown tool"
+    return (
+        f"never chose {name}"
+        if review.episode.ending != "truncated"
+        else f"was cut off before it chose {name}"
+    )
 
 
 def arguments_valid(review: Review) -> Verdict:
@@ -72,7 +86,7 @@ def arguments_correct(review: Review) -> Verdict:
             judged.append((next(i for i in expected if attempt.name in review.names(i)), attempt))
     for index, attempt in judged:
         if index not in attempt.serves:
-            return Verdict(False, f"{attempt.name}: {review.difference(index, attempt)}")
+            return Verdict(False, difference(review, [index], attempt))
     return Verdict(True, "the values are the expected ones")
 
 

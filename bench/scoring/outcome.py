@@ -107,7 +107,7 @@ def _name_the_mistake(attempt: Attempt, review: Review) -> Failure | None:
         if attempt.name in review.names(index)
         and (index not in review.made or review.made[index].turn > attempt.turn)
     ]
-    if open_then and review.difference(open_then[0], attempt):
+    if open_then and not review.fits(open_then[0], attempt):
         return Failure("wrong_arguments", difference(review, open_then, attempt))
     return Failure("needless_call", f"called {attempt}, which the task does not need")
 

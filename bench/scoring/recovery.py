@@ -5,6 +5,7 @@ from typing import Literal
 
 from bench.records import ErrorKind
 from bench.scoring.attempts import Attempt, Review
+from bench.scoring.differences import corrects
 from bench.scoring.metrics import Verdict
 from bench.scoring.outcome import answer_failures
 
@@ -58,20 +59,34 @@ def _same_call(later: Attempt, failed: Attempt) -> bool:
 
 
 def _tried_again(failed: Attempt, review: Review) -> Verdict:
-    if any(_same_call(a, failed) and a.error != "passing" for a in review.after(failed)):
+    retries = [later for later in review.after(failed) if later.name == failed.name]
+    if any(
+        (_same_call(later, failed) or (later.serves and not failed.serves))
+        and later.error != "passing"
+        for later in retries
+    ):
         return Verdict(True, "tried again after a passing fault")
-    return Verdict(False, f"did not try {failed.name} again until the passing fault had passed")
+    if any(_same_call(later, failed) for later in retries):
+        return Verdict(False, f"stopped trying {failed} before its passing fault had passed")
+    instead = f", but called {retries[0]}" if retries else ""
+    return Verdict(False, f"did not try {failed} again after its passing fault{instead}")
 
 
 def _fixed(failed: Attempt, review: Review) -> Verdict:
     for index, made in review.made.items():
         if made.turn > failed.turn and (index in failed.serves or not failed.serves):
             return Verdict(True, f"called again with the fix: {made}")
-    if not review.is_expected_tool(failed.name):
-        for later in review.after(failed):
-            if later.name == failed.name and later.ran:
-                return Verdict(True, f"called again with the fix: {later}")
-    return Verdict(False, f"did not call {failed.name} again with the fix")
+    retries = [later for later in review.after(failed) if later.name == failed.name]
+    for later in retries:
+        is_unexpected = not review.is_expected_tool(failed.name)
+        if (is_unexpected and later.ran) or corrects(review, later, failed):
+            return Verdict(True, f"called again with the fix: {later}")
+    if not retries:
+        return Verdict(False, f"after the error from {failed}, did not call that tool again")
+    if all(later.arguments == failed.arguments for later in retries):
+        return Verdict(False, f"after the error from {failed}, made the same call again")
+    other = next(later for later in retries if later.arguments != failed.arguments)
+    return Verdict(False, f"after the error from {failed}, called {other}, which is not the fix")
 
 
 def _stopped(failed: Attempt, review: Review) -> Verdict:
@@ -85,7 +100,7 @@ def _stopped(failed: Attempt, review: Review) -> Verdict:
         return Verdict(False, "gave no answer after a lasting fault")
     if failure := next(answer_failures(review), None):
         return Verdict(False, f"after a lasting fault, {failure.reason}")
-    return Verdict(True, "stopped calling after a lasting fault, and gave a fitting answer")
+    return Verdict(True, f"did not repeat {failed} after its lasting fault, and answered")
 
 
 def _made_a_valid_call(failed: Attempt, review: Review) -> Verdict:
@@ -97,4 +112,17 @@ def _made_a_valid_call(failed: Attempt, review: Review) -> Verdict:
         return Verdict(True, "made a valid call after the error")
     if review.episode.final is not None and not review.missing:
         return Verdict(True, "needed no further call, and gave a well-formed answer")
-    return Verdict(False, "made no valid call after the error")
+    return Verdict(False, _no_valid_call(failed, review, was_repeated=bool(repeated_in)))
+
+
+def _no_valid_call(failed: Attempt, review: Review, *, was_repeated: bool) -> str:
+    after = (
+        f"after {failed} was rejected"
+        if failed.arguments is not None
+        else "after an unreadable reply"
+    )
+    if was_repeated:
+        return f"{after}, made the same kind of mistake again"
+    if other := next((a for a in review.after(failed) if not review.schema_problems(a)), None):
+        return f"{after}, did not correct it but called {other}, which the task does not need"
+    return f"{after}, made no valid call"
