@@ -1,13 +1,17 @@
 """`--user-model`. Both models are scripted test aids on one loopback server."""
 
+import asyncio
 import json
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 import bench
+from bench.adapters import profiles
 from bench.errors import InputError
 from bench.runs import model_client
+from bench.runs.client_pool import ClientPool
 from bench.suites.loading import load_suite
 from tests.runs.helpers import PRICES, profile, repeats_among
 from tests.support.episodes import TOOLS
@@ -176,3 +180,20 @@ def test_a_cluster_plays_the_user_and_the_driver_keeps_its_account(chat, tmp_pat
         run = bench.run(suite(), model, "native", doctor=False, **options)
     assert run.episodes["success"].all()
     assert run.spending["paid/user (simulated user)"] == pytest.approx(0.66)
+
+
+def test_two_profiles_of_one_embedded_model_share_a_client_until_both_are_done(monkeypatch):
+    closed = []
+
+    async def close(client):
+        closed.append(client)
+
+    monkeypatch.setattr(model_client.ModelClient, "aclose", close)
+    pool = ClientPool(lambda endpoint: model_client.ModelClient(endpoint, offline=True))
+    embedded = profiles.resolve("local")
+    tested, user = pool.take(embedded), pool.take(replace(embedded, label="mine", max_tokens=9))
+    assert tested is user
+    asyncio.run(pool.give_back(tested))
+    assert not closed
+    asyncio.run(pool.give_back(user))
+    assert closed == [tested]
