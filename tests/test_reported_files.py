@@ -14,12 +14,7 @@ LINES = (Path(__file__).parent / "data" / "files.jsonl").read_text("utf-8").stri
 CASES = {case["id"]: case for case in map(json.loads, LINES)}
 NOT_YET = [
     # sources
-    "dataset-tools-as-json-strings",
-    "log-arguments-encoded-twice",
-    "tools-type-any",
-    "python-partial",
     "init-jsonl-taken-for-command",
-    "python-context-parameter",
 ]
 
 

@@ -52,7 +52,7 @@ def bfcl(
     write_suite(suite, out)
     categories = ", ".join(dict.fromkeys(task.tags[0] for task in suite.tasks))
     print(printable(f"Wrote {plural(len(suite.tasks), 'task')} to {out}: {categories}."))
-    sample = ["run", "--suite", str(out), "--limit", "60", "--model", "openai/gpt-4o-mini"]
+    sample = ["run", "--suite", str(out), "--limit", "60", "--model", "openai/gpt-5.4-mini"]
     suggest_commands({"A sample of them on your own model:": sample})
 
 

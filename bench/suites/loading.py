@@ -15,7 +15,7 @@ from bench.records import Json
 from bench.suites.format import Mentions, Name, SuiteSpec, TaskSpec, Turn
 from bench.suites.soundness import check_suite, check_unique
 from bench.suites.task_sources import Row, TaskSource, read_tasks
-from bench.suites.tool_sources import ToolSource, read_tools
+from bench.suites.tool_sources import ToolSource, read_sources
 
 _ENDINGS = (".yaml", ".yml")
 _Turn = TypeVar("_Turn", TaskSpec, Turn)
@@ -60,10 +60,19 @@ def load_suite(name_or_path: str | Path) -> SuiteSpec:
     parts["name"] = file.name or _default_name(path)
     if file.system_file:
         parts["system"] = _system_prompt(path.parent / user_path(file.system_file), document)
+    sourced = read_sources(file.tools_from, file.tools, path.parent)
     if file.tools_from:
-        parts["tools"] = read_tools(file.tools_from, file.tools, path.parent)
+        parts["tools"] = sourced.tools
     read = list(read_tasks(file.tasks_from, parts.get("tools", ()), path.parent))
     parts["tasks"] = (*file.tasks, *(task for task, _ in read))
+    if sourced.instructions:
+        parts["system"] = sourced.prompt(parts.get("system", ""))
+        parts["tasks"] = [
+            task.model_copy(update={"system": sourced.prompt(task.system)})
+            if task.system is not None
+            else task
+            for task in parts["tasks"]
+        ]
     if file.answer_excludes:
         parts["tasks"] = [_excluding(task, file.answer_excludes) for task in parts["tasks"]]
     suite = SuiteSpec.model_validate(parts)

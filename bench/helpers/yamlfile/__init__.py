@@ -15,6 +15,13 @@ from bench.helpers.yamlfile import parsing
 MAX_BYTES = 50_000_000
 MAX_DEPTH = parsing.MAX_DEPTH
 
+_AS_CSV = 'Save its sheet as "CSV UTF-8", and name that file.'
+_BINARY = {
+    b"PK\x03\x04": f"is an Excel workbook (.xlsx) or another ZIP archive, not text. {_AS_CSV}",
+    b"\xd0\xcf\x11\xe0": f"is an Excel workbook (.xls), not text. {_AS_CSV}",
+    b"\x1f\x8b": "is compressed with gzip. Unpack it.",
+}
+
 Place = Sequence[str | int]
 
 
@@ -91,8 +98,11 @@ def load(path: Path, model: type[Model]) -> Model:
 
 def read(path: Path) -> Document:
     """The file's values, whatever their shape. JSON is YAML too."""
+    source = read_bytes(path)
     try:
-        return Document(path, *parsing.parse(read_bytes(path)))
+        if "json" in path.suffix.lower():
+            parsing.refuse_comments(source.decode(json.detect_encoding(source), "replace"))
+        return Document(path, *parsing.parse(source))
     except parsing.Refusal as refusal:
         raise InputError(f"{path}:{refusal.line}: {refusal}") from None
 
@@ -103,9 +113,17 @@ def read_bytes(path: Path) -> bytes:
             source = file.read(MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"{path}: cannot be read: {error.strerror}.") from None
+    refuse_binary(path, source)
     if len(source) > MAX_BYTES:
         raise InputError(f"{path}: larger than {MAX_BYTES // 10**6} MB. Split it.")
     return source
+
+
+def refuse_binary(path: Path, source: bytes) -> None:
+    """Whatever its name ends in."""
+    for start, what in _BINARY.items():
+        if source.startswith(start):
+            raise InputError(f"{path}: {what}")
 
 
 def read_text(path: Path, encoding: str | None = None, or_else: str = "") -> str:

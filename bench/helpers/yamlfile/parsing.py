@@ -11,6 +11,7 @@ from bench.helpers.text import shorten
 MAX_DEPTH = 64
 MAX_ALIASED_VALUES = 1_000_000
 TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep, or holds itself. Flatten it."
+JSON_COMMENT = "a comment starts here, and JSON allows none. Remove it."
 
 # For each mapping and list, by its `id`, the line of each key or item.
 Lines = dict[int, dict[Any, int]]
@@ -31,9 +32,12 @@ _SURROGATE_ESCAPE = re.compile(rb"\\u(?=[dD][89a-fA-F][0-9a-fA-F]{2})")
 _MASK = r"\uFDD0"
 _MASKED_SURROGATE = re.compile("\ufdd0([0-9a-fA-F]{4})")
 
+_TEXT_OR_COMMENT = re.compile(r"""["](?:[^"\\\n]|\\.)*+"?|'[^'\n]*+'?|#.*|(?<![:/])(//|/\*)""")
+
 _ODD_SPACE = "a no-break or full-width space stands where YAML needs a plain one. Retype it."
 _SLIPS = {
     r" *\t": "YAML cannot be indented with tabs. Use spaces.",
+    r" *(//|/\*)": "a comment is written with # in YAML, and JSON allows none. Change it.",
     r"```": "this is the fence of a Markdown code block. Remove it, and the one at the end.",
     r"[ -]*([\w$]+:)?[\xa0\u3000]": _ODD_SPACE,
     r"[ -]*[\w$]+：": "a full-width colon follows the key. Type `: ` instead.",
@@ -56,6 +60,14 @@ def parse(source: bytes) -> tuple[Any, Lines]:
     except yaml.reader.ReaderError as error:
         line = source.count(b"\n", 0, error.position) + 1
         raise Refusal(line, f"not plain text: {error.reason}. Save it as UTF-8.") from None
+
+
+def refuse_comments(text: str) -> None:
+    """For a JSON file. Read as YAML, a `//` comment would become part of the next value."""
+    if "//" in text or "/*" in text:
+        for found in _TEXT_OR_COMMENT.finditer(text):
+            if found[1]:
+                raise Refusal(text.count("\n", 0, found.start()) + 1, JSON_COMMENT)
 
 
 def typed(text: str) -> Any:

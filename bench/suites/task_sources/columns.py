@@ -8,19 +8,22 @@ from collections.abc import Sequence
 from typing import Any
 
 from bench.errors import suggest
-from bench.helpers import schemas
+from bench.helpers import exact_json, schemas
 from bench.helpers.yamlfile import MistakeAt
 from bench.helpers.yamlfile.parsing import typed
 from bench.records import Json
 from bench.suites.format import Expect, ToolSpec
-from bench.suites.task_sources import conversations, exact_json
+from bench.suites.task_sources import conversations
 from bench.suites.task_sources.source import COLUMNS, ONE_ARGUMENT, Row, TaskSource
+from bench.suites.tool_sources import definitions
 
 _JSON = {"history", "tools", "state", "returns", "planted", "ask", "expect", "calls"}
-_JSON |= {"arguments", "messages", "then"}
+_JSON |= {"simulated_user", "arguments", "messages", "then"}
 _NAMES = {"tags", "without_tools", "allow", "forbid"}
 _MENTIONS = {"answer_contains", "answer_excludes"}
 _EXPECTING = {"expect", "calls", "tool", "messages"}
+_WRAPPING = {"type", "function", "input_schema", "inputSchema"}
+_SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema")
 _LOOKS_LIKE_JSON = re.compile(r'\[\s*["{\]]|\{\s*"')
 
 log = logging.getLogger(__name__)
@@ -38,7 +41,10 @@ class Columns:
         if not isinstance(row.cells, dict):
             raise row.mistake([], "a task should be a mapping, with keys such as id, user, expect.")
         try:
-            return self._task(self._cells(row))
+            cells = self._cells(row)
+            if row.file_tools and not self._tools:
+                cells.setdefault("tools", row.file_tools)
+            return self._task(cells)
         except MistakeAt as mistake:
             raise row.mistake(mistake.place, str(mistake)) from None
 
@@ -97,7 +103,7 @@ class Columns:
             unwanted = [key for key, own in self._source.columns.items() if own is None]
             cells = {key: part for key, part in logged.items() if key not in unwanted} | cells
         if isinstance(cells.get("tools"), list):
-            cells["tools"] = list(map(conversations.plain_tool, cells["tools"]))
+            cells["tools"] = [tool for one in cells["tools"] for tool in _plain_tools(one)]
         expect = {key: cells.pop(key) for key in Expect.model_fields if key in cells}
         if call := self._call(cells):
             if "calls" in expect:
@@ -148,6 +154,32 @@ class Columns:
             schemas.any_of_the_keys(tool.parameters), {parameter: cell}
         )
         return cell if takes_text else value
+
+
+def _plain_tools(written: Any) -> list[Any]:
+    """One in a suite's own shape stays as it is. A provider's or a data set's is rewritten."""
+    tool = exact_json.decoded(written)
+    if not isinstance(tool, dict):
+        return [tool]
+    if not tool.keys() & {"name", "function"}:
+        return [] if isinstance(tool.get("type"), str) else [tool]  # the provider runs it itself
+    is_wrapped = bool(tool.keys() & _WRAPPING)
+    inner = tool["function"] if isinstance(tool.get("function"), dict) else tool
+    if (
+        is_wrapped
+        and not inner.keys() & _SCHEMA_KEYS
+        and tool.get("type") not in (None, "function")
+    ):
+        return []
+    plain = {k: v for k, v in inner.items() if not is_wrapped or k in ToolSpec.model_fields}
+    given = next((inner[key] for key in _SCHEMA_KEYS if inner.get(key)), None)
+    if given is None:
+        return [{key: part for key, part in plain.items() if part is not None}]
+    try:
+        sound = definitions.plain(str(inner.get("name")), {"parameters": given, "as_sent": True})
+    except ValueError as why:
+        raise MistakeAt(["tools"], f'the tool "{inner.get("name")}", {why}') from None
+    return [plain | {"parameters": sound["parameters"]}]
 
 
 def _value(key: str, cell: Any) -> Any:

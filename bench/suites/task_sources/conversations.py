@@ -1,164 +1,173 @@
-"""A logged Chat Completions conversation as a task: do again what was done for its last request."""
+"""A logged conversation as a task: do again what was done for its last request."""
 
-import contextlib
 from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
-from bench.helpers.text import shorten, to_json
+from bench.helpers.exact_json import decoded
+from bench.helpers.text import to_json
 from bench.helpers.yamlfile import MistakeAt
 from bench.records import Json
-from bench.suites.task_sources import exact_json
+from bench.suites.task_sources import requests
+from bench.suites.task_sources.messages import (
+    Event,
+    LoggedCall,
+    LoggedResult,
+    LoggedText,
+    arguments_of,
+    events_in,
+)
 
 NO_ANSWER = "(no answer)"
 
 
+@dataclass(eq=False, slots=True)
+class MadeCall:
+    id: Any
+    name: str
+    arguments: Json
+    seen: int  # how many of the turn's calls had been answered when it was made
+    result: LoggedResult | None = None
+
+    def written(self) -> Json:
+        result = {"result": self.result.value} if self.result else {}
+        return {"name": self.name, "arguments": self.arguments, **result}
+
+
 @dataclass(slots=True)
-class _Exchange:
+class LoggedTurn:
+    """What the user said once, and everything that the assistant did about it."""
+
     user: str
-    calls: list[Json] = field(default_factory=list)
+    calls: list[MadeCall] = field(default_factory=list)
     answer: str = ""
     is_answered: bool = False
 
 
+@dataclass(slots=True)
+class LoggedConversation:
+    prompts: list[str] = field(default_factory=list)
+    turns: list[LoggedTurn] = field(default_factory=list)
+    _waiting: list[MadeCall] = field(default_factory=list)  # calls with no result yet
+
+    @property
+    def system(self) -> str:
+        return "\n\n".join(filter(None, self.prompts))
+
+    def add(self, event: Event) -> None:
+        turn = self.turns[-1] if self.turns else None
+        match event:
+            case LoggedText("system", text):
+                self.prompts.append(text)
+            case LoggedText("user", text) if turn and not turn.is_answered:
+                turn.user += f"\n\n{text}"
+            case LoggedText("user", text):
+                self.turns.append(LoggedTurn(text))
+                self._waiting = []
+            case LoggedResult():
+                self._add_result(event)
+            # A greeting before the user speaks has no place in a task.
+            case LoggedText(_, text) if turn:
+                turn.is_answered, turn.answer = True, text
+            case LoggedCall(id, name, arguments) if turn:
+                seen = len(turn.calls) - len(self._waiting)
+                turn.is_answered, turn.answer = True, ""
+                turn.calls.append(MadeCall(id, name, arguments, seen))
+                self._waiting.append(turn.calls[-1])
+
+    def _add_result(self, result: LoggedResult) -> None:
+        call = next((call for call in self._waiting if call.id == result.id), None)
+        if call is None:
+            raise ValueError("answers no call above it. Check its `tool_call_id`.")
+        self._waiting.remove(call)
+        call.result = result
+
+
+def read(messages: Any) -> LoggedConversation:
+    conversation = LoggedConversation()
+    for index, message in enumerate(messages if isinstance(messages, list) else ()):
+        try:
+            for event in events_in(message):
+                conversation.add(event)
+        except ValueError as why:
+            raise MistakeAt(["messages", index], str(why)) from None
+    if not conversation.turns:
+        raise MistakeAt(["messages"], "should be a list of messages, with one from the user.")
+    return conversation
+
+
+def read_answered(messages: Any) -> LoggedConversation:
+    """Without a last message that got no reply."""
+    conversation = read(messages)
+    if not conversation.turns[-1].is_answered:
+        conversation.turns.pop()
+    if not conversation.turns:
+        fix = "Log the assistant's reply too."
+        raise MistakeAt(["messages"], f"holds no reply to learn the right calls from. {fix}")
+    return conversation
+
+
 def unwrapped(record: Json) -> Json:
     """A request logged beside its response, as one list of messages."""
-    request = record.get("request", record)
-    if not isinstance(request, dict) or not isinstance(request.get("messages"), list):
+    is_a_cell = isinstance(record.get("messages"), str)
+    if is_a_cell or (request := requests.find(record)) is None:
         return record
-    messages = request["messages"]
-    match record.get("response"):
-        case {"choices": [{"message": message}, *_]}:
-            messages = [*messages, message]
-    return record | {"messages": messages, "tools": request.get("tools")}
+    if request.previous_id:
+        raise MistakeAt([], "continues another response. Read the log with `bench import logs`.")
+    # Text under `system` is a column too. Anthropic's list of blocks is among the messages.
+    rest = {key: part for key, part in record.items() if key != "system" or isinstance(part, str)}
+    return rest | {"messages": request.messages, "tools": request.tools}
 
 
 def as_task(messages: Any) -> Json:
-    system, exchanges = _read(messages)
-    if not exchanges[-1].is_answered:
-        exchanges.pop()
-    if not exchanges:
-        fix = "Log the assistant's reply too."
-        raise MistakeAt(["messages"], f"holds no reply to learn the right calls from. {fix}")
-    calls = exchanges[-1].calls
-    task = _opening(system, exchanges)
-    if returns := _rules(calls):
+    conversation = read_answered(messages)
+    calls = conversation.turns[-1].calls
+    task = _opening(conversation)
+    answered = [(c.name, c.arguments, {"result": c.result.value}) for c in calls if c.result]
+    if returns := rules(answered):
         task["returns"] = returns
-    expected = [{"name": call["name"], "arguments": call["arguments"]} for call in calls]
+    expected = [{"name": call.name, "arguments": call.arguments} for call in calls]
     return task | {"expect": {"calls": expected}}
 
 
 def opening(messages: Any) -> Json:
     """The `system`, `history` and `user` of a task whose right reply is known from elsewhere."""
-    return _opening(*_read(messages))
+    return _opening(read(messages))
 
 
-def plain_tool(tool: Any) -> Any:
-    """A tool without the wrapping of Chat Completions."""
-    if isinstance(tool, dict) and tool.get("type") == "function":
-        inner = tool.get("function", tool)
-        if isinstance(inner, dict):
-            return {
-                key: inner[key] for key in ("name", "description", "parameters") if key in inner
-            }
-    return tool
+def rules(answered: list[tuple[str, Json, Json]]) -> Json:
+    """From each call's tool, `when` and answer. A call made twice gets both answers, in turn."""
+    left = Counter(to_json([name, sorted(when.items())]) for name, when, _ in answered)
+    by_tool: Json = {}
+    # `when` ignores arguments that it does not list, so the fuller calls go first.
+    for name, when, answer in sorted(answered, key=lambda call: -len(call[1])):
+        left[same := to_json([name, sorted(when.items())])] -= 1
+        rule = {"when": when, **answer} | ({"times": 1} if left[same] else {})
+        by_tool.setdefault(name, []).append(rule)
+    return by_tool
 
 
 def plain_call(call: Any) -> Any:
     """A call without the wrapping of Chat Completions, and with its arguments as an object."""
-    if isinstance(call, dict) and isinstance(call.get("function"), dict):
+    if isinstance(call := decoded(call), dict) and isinstance(call.get("function"), dict):
         call = call["function"]
     if not isinstance(call, dict) or not isinstance(written := call.get("arguments"), str):
         return call
     try:
-        return call | {"arguments": exact_json.parse(written.strip() or "{}")}
+        return call | {"arguments": arguments_of(written)}
     except ValueError as why:
         raise MistakeAt([], f"the arguments of {call.get('name')}: {why}") from None
 
 
-def _opening(system: str, exchanges: list[_Exchange]) -> Json:
-    task: Json = {"system": system} if system else {}
-    if earlier := exchanges[:-1]:
+def _opening(conversation: LoggedConversation) -> Json:
+    task: Json = {"system": conversation.system} if conversation.system else {}
+    if earlier := conversation.turns[:-1]:
         task["history"] = [
-            {"user": one.user, "calls": one.calls, "answer": one.answer or NO_ANSWER}
-            for one in earlier
+            {
+                "user": turn.user,
+                "calls": [call.written() for call in turn.calls],
+                "answer": turn.answer or NO_ANSWER,
+            }
+            for turn in earlier
         ]
-    return task | {"user": exchanges[-1].user}
-
-
-def _read(messages: Any) -> tuple[str, list[_Exchange]]:
-    system: list[str] = []
-    exchanges: list[_Exchange] = []
-    waiting: list[tuple[Any, Json]] = []  # calls with no result yet, by id
-    for index, message in enumerate(messages if isinstance(messages, list) else ()):
-        try:
-            role = message.get("role") if isinstance(message, dict) else None
-            if role in ("system", "developer"):
-                system.append(_text(message))
-            elif role == "user" and exchanges and not exchanges[-1].is_answered:
-                exchanges[-1].user += f"\n\n{_text(message)}"
-            elif role == "user":
-                exchanges.append(_Exchange(_text(message)))
-                waiting = []
-            elif role in ("tool", "function"):
-                _add_result(message, waiting)
-            elif role != "assistant":
-                raise ValueError("needs a role: system, developer, user, assistant or tool.")
-            elif exchanges:  # a greeting before the user speaks has no place in a task
-                _add_reply(message, exchanges[-1], waiting)
-        except ValueError as why:
-            raise MistakeAt(["messages", index], str(why)) from None
-    if not exchanges:
-        raise MistakeAt(["messages"], "should be a list of messages, with one from the user.")
-    return "\n\n".join(filter(None, system)), exchanges
-
-
-def _add_reply(message: Json, exchange: _Exchange, waiting: list[tuple[Any, Json]]) -> None:
-    made = message.get("tool_calls") or list(filter(None, [message.get("function_call")]))
-    for written in made if isinstance(made, list) else [made]:
-        match plain_call(written):
-            case {"name": str(name), **rest} if isinstance(rest.get("arguments", {}), dict):
-                exchange.calls.append({"name": name, "arguments": rest.get("arguments", {})})
-                waiting.append((written.get("id"), exchange.calls[-1]))
-            case _:
-                said = shorten(to_json(written), 60)
-                raise ValueError(f"{said} is no call. Give it a name and an object of arguments.")
-    exchange.is_answered = True
-    exchange.answer = "" if made else _text(message)
-
-
-def _add_result(message: Json, waiting: list[tuple[Any, Json]]) -> None:
-    ids = [id for id, _ in waiting]
-    if message.get("tool_call_id") not in ids:
-        raise ValueError("answers no call above it. Check its `tool_call_id`.")
-    _, call = waiting.pop(ids.index(message.get("tool_call_id")))
-    is_structured = isinstance(message.get("content"), dict)
-    call["result"] = message["content"] if is_structured else _text(message)
-    if not is_structured:
-        with contextlib.suppress(ValueError):
-            call["result"] = exact_json.parse(call["result"])
-
-
-def _text(message: Json) -> str:
-    content = message.get("content") or ""
-    texts = []
-    for part in content if isinstance(content, list) else [content]:
-        match part:
-            case str(text) | {"text": str(text)} | {"refusal": str(text)}:
-                texts.append(text)
-            case _:
-                raise ValueError("holds something other than text. Leave this conversation out.")
-    return "\n".join(texts)
-
-
-def _rules(calls: list[Json]) -> Json:
-    """Each logged result answers its own arguments. A call made twice gets both, in turn."""
-    answered = [call for call in calls if "result" in call]
-    left = Counter(to_json([call["name"], call["arguments"]]) for call in answered)
-    rules: Json = {}
-    # `when` ignores arguments that it does not list, so the fuller calls go first.
-    for call in sorted(answered, key=lambda call: -len(call["arguments"])):
-        left[same := to_json([call["name"], call["arguments"]])] -= 1
-        rule = {"when": call["arguments"], "result": call["result"]}
-        rules.setdefault(call["name"], []).append(rule | ({"times": 1} if left[same] else {}))
-    return rules
+    return task | {"user": conversation.turns[-1].user}

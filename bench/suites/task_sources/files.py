@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from bench.errors import InputError
-from bench.helpers import yamlfile
-from bench.suites.task_sources import exact_json
+from bench.helpers import exact_json, yamlfile
 from bench.suites.task_sources.source import Row, TaskSource
 from bench.suites.task_sources.spreadsheet import read_csv
 
@@ -20,6 +19,7 @@ def read_file(path: Path, source: TaskSource) -> Iterator[Row]:
     if not path.exists():
         hint = "A path starts from the suite's folder. For a hub id, write `dataset: owner/name`."
         raise InputError(f"{path}: there is no such file or folder. {hint}")
+    yamlfile.read_bytes(path)  # which names a workbook or an archive as such
     raise InputError(f"{path}: cannot be read as tasks. Save it as one of {', '.join(READERS)}.")
 
 
@@ -29,8 +29,9 @@ def _read_yaml(path: Path, _: TaskSource) -> Iterator[Row]:
     start, tasks = (["tasks"], document.data["tasks"]) if is_suite else ([], document.data)
     if not isinstance(tasks, list | None):
         raise document.mistake(start, "expected a list of tasks, each starting with `- `.")
+    tools = document.data.get("tools") if is_suite else None
     for index, task in enumerate(tasks or ()):
-        yield Row(task, str(path), within=(document, [*start, index]))
+        yield Row(task, str(path), within=(document, [*start, index]), file_tools=tools)
 
 
 def _read_json(path: Path, source: TaskSource) -> Iterator[Row]:
@@ -42,12 +43,7 @@ def _read_json(path: Path, source: TaskSource) -> Iterator[Row]:
 
 
 def json_lines(text: str, path: Path) -> Iterator[Row]:
-    for number, line in enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1):
-        if line.strip():
-            try:
-                yield Row(exact_json.parse(line), f"{path}:{number}")
-            except ValueError as why:
-                raise InputError(f"{path}:{number}: {why}") from None
+    return (Row(cells, f"{path}:{line}") for line, cells in exact_json.lines(text, path))
 
 
 def _read_parquet(path: Path, source: TaskSource) -> Iterator[Row]:

@@ -72,6 +72,7 @@ class Row:
     origin: str  # the file and its line or row
     is_table: bool = False  # a table may have columns for other uses
     within: tuple[Document, Place] | None = None  # where a row has lines of its own
+    file_tools: Any = None  # those of the file around it, for a suite that has none
 
     def validate(self, task: Json) -> TaskSpec:
         try:

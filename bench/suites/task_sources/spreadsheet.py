@@ -10,7 +10,7 @@ from pathlib import Path
 
 from bench.errors import InputError
 from bench.helpers import yamlfile
-from bench.helpers.text import shorten
+from bench.helpers.text import plural, shorten
 from bench.suites.task_sources.source import Row, TaskSource
 
 HEADER_WITHIN_ROWS = 50
@@ -31,7 +31,13 @@ def read_csv(path: Path, source: TaskSource) -> Iterator[Row]:
                 f"{path}:{line}: {len(cells)} cells under a header of {len(header)}. "
                 f"Put double quotes around a cell that holds {separator!r}."
             )
-        yield Row(dict.fromkeys(filter(None, header)) | named, f"{path}:{line}", is_table=True)
+        if any(header[len(cells) :]):  # a row that was cut short would expect no call
+            missing = next(filter(None, header[len(cells) :]))
+            raise InputError(
+                f"{path}:{line}: {plural(len(cells), 'cell')} under a header of {len(header)}, so "
+                f'"{missing}" is missing. Write a {separator!r} before each empty cell too.'
+            )
+        yield Row(named, f"{path}:{line}", is_table=True)
 
 
 def _find_header(path: Path, text: str, source: TaskSource) -> tuple[str, int, list[str]]:

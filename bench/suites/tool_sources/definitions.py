@@ -1,11 +1,18 @@
-"""Tool definitions as providers' APIs and hand-written manifests spell them."""
+"""Tool definitions as providers' APIs and hand-written manifests spell them.
 
+A reader may add keys to a definition: `unusable` and `cannot_run` give a reason, `as_sent` marks a
+schema that a framework sends as it is, and `server_instructions` holds those of an MCP server.
+"""
+
+import contextlib
 import json
 import logging
+import re
 from typing import Any
 
 from bench.errors import InputError
 from bench.helpers import schemas, yamlfile
+from bench.helpers.exact_json import decoded
 from bench.helpers.text import shorten, to_json
 from bench.records import Json
 
@@ -14,7 +21,11 @@ MAX_TOOLS = 2000
 _LISTS = ("tools", "functions", "result", "function_declarations", "functionDeclarations")
 _SCHEMAS = ("parameters", "input_schema", "inputSchema", "params", "arguments", "args")
 _PYTHON_TYPES = {"str": "string", "int": "integer", "float": "number", "bool": "boolean"}
-_TYPES = _PYTHON_TYPES | {"list": "array", "dict": "object"} | {t: t for t in schemas.TYPES}
+_TYPES = _PYTHON_TYPES | {"double": "number", "long": "integer", "none": "null"}
+_TYPES |= {"list": "array", "tuple": "array", "set": "array", "dict": "object"}
+_TYPES |= {name: name for name in schemas.TYPES}
+_GENERIC = re.compile(r"(?:typing\.)?(\w+)\[(.*)\]")
+_OPTIONAL = re.compile(r", ?optional\b.*", re.IGNORECASE)
 _ONLY_IN_SCHEMAS = ("$ref", "$schema", "$defs", "additionalProperties", *schemas.COMBINERS)
 
 log = logging.getLogger(__name__)
@@ -51,7 +62,12 @@ def plain(name: str, entry: Json) -> Json:
     """The definition in a suite's own shape. Raises ValueError where it is unclear."""
     if "unusable" in entry:  # Python code that could not be described
         raise ValueError(entry["unusable"])
-    given: Any = next((entry[key] for key in _SCHEMAS if entry.get(key)), {})
+    words = {"name": name, "description": entry.get("description") or ""}
+    given: Any = decoded(next((entry[key] for key in _SCHEMAS if entry.get(key)), {}))
+    if entry.get("as_sent") and isinstance(given, dict):
+        with contextlib.suppress(ValueError):  # an older dialect is rewritten all the same
+            schemas.check_schema(given)
+            return words | {"parameters": given}
     if not _is_schema(given):
         given = _from_manifest(given, entry.get("required"))
     parameters = json.loads(json.dumps(given))  # a copy with no part shared by an alias
@@ -60,12 +76,13 @@ def plain(name: str, entry: Json) -> Json:
             _modernise(schema)
     except (AttributeError, TypeError):
         pass  # no schema at all, which the schema check explains with its place
-    return {"name": name, "description": entry.get("description") or "", "parameters": parameters}
+    return words | {"parameters": parameters}
 
 
 def _listed(data: Any) -> list[Any]:
-    if isinstance(data, list):
-        return [entry for item in data for entry in (_listed(item) if _list_in(item) else [item])]
+    if isinstance(data := decoded(data), list):
+        items = map(decoded, data)
+        return [entry for item in items for entry in (_listed(item) if _list_in(item) else [item])]
     if key := _list_in(data):
         return _listed(data[key])
     if isinstance(data, dict) and all(isinstance(value, dict) for value in data.values()):
@@ -75,7 +92,7 @@ def _listed(data: Any) -> list[Any]:
 
 def _list_in(data: Any) -> str | None:
     held = data if isinstance(data, dict) and not data.keys() & _SCHEMAS else {}
-    return next((key for key in _LISTS if isinstance(held.get(key), list | dict)), None)
+    return next((key for key in _LISTS if isinstance(decoded(held.get(key)), list | dict)), None)
 
 
 def _depth(data: Any) -> int:
@@ -115,12 +132,14 @@ def _from_manifest(given: Any, required: Any) -> Json:
 
 def _modernise(schema: Json) -> None:
     """Spell older dialects, OpenAPI's and Python's type names as JSON Schema 2020-12 does."""
-    if isinstance(kind := schema.get("type"), str):
-        schema["type"] = _TYPES.get(kind.lower(), kind)
-        if schema.pop("nullable", False):
-            schema["type"] = [schema["type"], "null"]
-            if None not in schema.get("enum", [None]):
-                schema["enum"].append(None)
+    if isinstance(schema.get("type"), str):
+        _rename_type(schema)
+    elif isinstance(schema.get("type"), list):
+        schema["type"] = [_TYPES.get(str(kind).lower(), kind) for kind in schema["type"]]
+    if isinstance(schema.get("type"), str) and schema.pop("nullable", False):
+        schema["type"] = [schema["type"], "null"]
+        if None not in schema.get("enum", [None]):
+            schema["enum"].append(None)
     if isinstance(schema.get("items"), list):
         schema["prefixItems"] = schema.pop("items")
     for bound in ("minimum", "maximum"):
@@ -129,6 +148,23 @@ def _modernise(schema: Json) -> None:
             schema[key] = schema.pop(bound)
     if flags := _flags(schema.get("properties", {})):
         _gather_required(schema, flags)
+
+
+def _rename_type(schema: Json) -> None:
+    """Also `any`, `List[str]`, `Optional[int]` and `str, optional`."""
+    written = _OPTIONAL.sub("", schema["type"]).strip()
+    generic = _GENERIC.fullmatch(written)
+    kind, inner = (generic[1].lower(), generic[2]) if generic else (written.lower(), "")
+    if kind == "optional" and inner and inner.count("[") < yamlfile.MAX_DEPTH:
+        schema |= {"type": inner, "nullable": True}
+        _rename_type(schema)
+    elif kind == "any":
+        del schema["type"]
+        schema.pop("nullable", None)
+    else:
+        schema["type"] = _TYPES.get(kind, schema["type"])
+        if kind in ("list", "set") and inner and inner.count("[") < yamlfile.MAX_DEPTH:
+            schema.setdefault("items", {"type": inner})
 
 
 def _gather_required(schema: Json, flags: dict[str, bool]) -> None:
@@ -152,4 +188,6 @@ def _flags(properties: Json) -> dict[str, bool]:
 
 
 def _has_default(schema: Any) -> bool:
-    return isinstance(schema, dict) and "default" in schema
+    if not isinstance(schema, dict):
+        return False
+    return "default" in schema or bool(_OPTIONAL.search(str(schema.get("type"))))

@@ -1,172 +1,185 @@
-"""Python objects as tools: functions, Pydantic models, LangChain tools and plain definitions."""
+"""Find the tools in a Python module or object."""
 
-import asyncio
-import inspect
+import functools
 import re
-import sys
-import typing
-from collections.abc import Callable
-from dataclasses import dataclass
-from pathlib import Path
+from collections.abc import Iterator
 from types import ModuleType
-from typing import Annotated, Any
-
-import pydantic
-from pydantic.json_schema import GenerateJsonSchema
-from pydantic_core import to_jsonable_python
+from typing import Any
 
 from bench.errors import InputError
-from bench.helpers.text import encodable, shorten, to_json
-from bench.records import Json
-from bench.suites.tool_sources import docstrings
+from bench.helpers.text import shorten
+from bench.suites.tool_sources import callables, frameworks
+from bench.suites.tool_sources.frameworks.reader import Role
+from bench.suites.tool_sources.python_tool import PythonTool
 
-_VARIADIC = (inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD)
+__all__ = ["PythonTool", "tools_in"]
 
-
-@dataclass(frozen=True, slots=True)
-class PythonTool:
-    definition: Json
-    run: Callable[[Json], Any] | None = None
-
-    def outcome(self, arguments: Json, runner: asyncio.Runner) -> tuple[str, bool]:
-        """The text of the result or exception, and whether it is the latter."""
-        try:
-            value = self.run(arguments) if self.run else None
-            value = runner.run(value) if inspect.iscoroutine(value) else value
-            if not isinstance(value, str):
-                value = to_json(to_jsonable_python(value, fallback=str, bytes_mode="base64"))
-            return encodable(value or '""'), False
-        except BaseException as error:
-            return encodable(f"{type(error).__name__}: {error}"), True
-
-
-class _Untitled(GenerateJsonSchema):
-    """A title only repeats a name, and costs tokens."""
-
-    def field_title_should_be_set(self, schema: Any) -> bool:
-        return False
-
-    def sort(self, value: Any, parent_key: str | None = None) -> Any:
-        return value
+_LIKE_A_TOOL = re.compile(r"Tool(set|Set|kit|Spec)?$")
+_NAME_THEM = "To use its functions as they are, list them in `__all__`."
 
 
 def tools_in(found: Any) -> list[PythonTool]:
+    """Frameworks list their tools asynchronously, so no event loop may be running."""
     if isinstance(found, ModuleType):
-        found = _offered_by(found)
-    elif isinstance(found, dict) and all(map(_is_code, found.values())):
-        return [_tool(value, name) for name, value in found.items()]
-    return [_tool(value) for value in (found if isinstance(found, list | tuple) else [found])]
+        return [tool for name, value in _offered_by(found) for tool in _tools(value, name)]
+    return _tools(found)
 
 
-def _offered_by(module: ModuleType) -> list[Any]:
-    members = vars(module)
-    if any(type(value).__name__ in ("MCPServer", "FastMCP") for value in members.values()):
-        command = f"python {Path(module.__file__ or 'server.py').name}"
-        raise InputError(f'is an MCP server. Name the command that starts it, as in "{command}".')
-    if "__all__" in members:
-        return list(filter(_is_code, (getattr(module, name, None) for name in module.__all__)))
+def _tools(value: Any, name: str | None = None) -> list[PythonTool]:
+    if isinstance(value, list | tuple):
+        return [tool for one in value for tool in _tools(one)]
+    if isinstance(value, dict):
+        if value and all(callable(one) or frameworks.role_of(one) for one in value.values()):
+            return [tool for key, one in value.items() for tool in _tools(one, key)]
+        return [PythonTool(value)]
+    if frameworks.role_of(value):
+        tools = _from_framework(value)
+        if name and frameworks.role_of(value) is Role.TOOL and len(tools) == 1:
+            return [PythonTool(tools[0].definition | {"name": name}, tools[0].run)]
+        return tools
+    is_callable = callable(value) and not isinstance(value, type) and not _is_unread(value)
+    if is_callable or callables.is_model(value):
+        return [callables.tool_of(value, name)]
+    what = f"the class {value.__name__}" if isinstance(value, type) else _described(value)
+    raise InputError(
+        f"{what} is not a tool that bench can read. Name a function, a Pydantic model, "
+        f"a tool or agent of {frameworks.NAMES}, or a list of them."
+    )
+
+
+def _from_framework(value: Any) -> list[PythonTool]:
+    try:
+        return frameworks.tools_of(value)
+    except InputError:
+        raise
+    except Exception as caught:
+        error: BaseException = caught
+        while isinstance(error, BaseExceptionGroup):
+            error = error.exceptions[0]
+        why = f"{type(error).__name__}: {shorten(str(error), 200).rstrip('.')}"
+        raise InputError(
+            f"the tools of {_described(value)} cannot be listed: {why}. "
+            "Name a list of the tools themselves, as in tools.py:TOOLS."
+        ) from None
+
+
+def _offered_by(module: ModuleType) -> list[tuple[str | None, Any]]:
+    """Each object, with a name where it has none of its own."""
+    if "__all__" in vars(module):
+        listed = [(name, getattr(module, name, None)) for name in module.__all__]
+        return [
+            (None if _has_a_name(value) else name, value)
+            for name, value in listed
+            if _has_a_name(value) or (callable(value) and not isinstance(value, type))
+        ]
+    if objects := _framework_objects(module):
+        return [(None, value) for value in objects]
     public = {
-        id(value): value
-        for name, value in members.items()
-        if not name.startswith("_") and name != "main" and _is_code(value)
-        if _is_langchain(value) or getattr(value, "__module__", None) == module.__name__
+        id(value): (name if type(value) is functools.partial else None, value)
+        for name, value in vars(module).items()
+        if not name.startswith("_") and name != "main"
+        if frameworks.role_of(value) or _is_own_code(callables.unbound(value), module)
     }.values()
     # Beside functions, a model is the type of an argument. Among models, so is a nested one.
-    if functions := [value for value in public if not _is_model(value)]:
-        return functions
-    schemas = {model: _schema_or_nothing(model) for model in public}
-    nested = {n for m, one in schemas.items() for n in one.get("$defs", ()) if n != m.__name__}
-    if models := [model for model in public if model.__name__ not in nested]:
+    if code := [(name, value) for name, value in public if not callables.is_model(value)]:
+        return code
+    nested = {
+        name
+        for _, model in public
+        for name in callables.tool_of(model).definition.get("parameters", {}).get("$defs", ())
+        if name != model.__name__
+    }
+    if models := [(name, model) for name, model in public if model.__name__ not in nested]:
         return models
     raise InputError("defines no public function. To name a list of tools, write tools.py:TOOLS.")
 
 
-def _schema_or_nothing(model: type[pydantic.BaseModel]) -> Json:
-    parameters: Json = _tool(model).definition.get("parameters", {})
-    return parameters
+def _framework_objects(module: ModuleType) -> list[Any]:
+    """Where a file has tool objects, its plain functions are their helpers."""
+    members = list(_members(module))
+    if found := _outermost([(name, value) for name, value in members if not name.startswith("_")]):
+        return found
+    if found := _outermost(members):
+        return found
+    if any(frameworks.role_of(value) for _, value in members):
+        return []  # they are of the kind that stands beside functions
+    for name, value in members:
+        if _is_unread(value):
+            raise InputError(
+                f'"{name}" holds {_described(value)}, which bench cannot read. It reads the tools '
+                f"of {frameworks.NAMES}. Save their definitions as JSON instead. {_NAME_THEM}"
+            )
+    for name, value in members:
+        if frameworks.is_tool_class(value):
+            raise InputError(
+                f"uses {name}, but makes no tool or agent at its top level. "
+                f"Assign one to a variable, and name it as in tools.py:agent. {_NAME_THEM}"
+            )
+    return []
 
 
-def _is_model(value: Any) -> bool:
-    return isinstance(value, type) and issubclass(value, pydantic.BaseModel)
-
-
-def _is_langchain(value: Any) -> bool:
-    library = sys.modules.get("langchain_core.tools")
-    return library is not None and isinstance(value, library.BaseTool)
-
-
-def _is_code(value: Any) -> bool:
-    # Looked up statically, since a module's lazy proxies raise when they are asked anything.
-    wrapped = inspect.getattr_static(value, "__wrapped__", value)
-    is_function = callable(value) and (inspect.isroutine(value) or inspect.isfunction(wrapped))
-    return is_function or _is_model(value) or _is_langchain(value)
-
-
-def _tool(value: Any, name: str | None = None) -> PythonTool:
-    if isinstance(value, dict):
-        return PythonTool(value)
-    if not _is_code(value):
+def _outermost(members: list[tuple[str, Any]]) -> list[Any]:
+    """The one agent or server that has tools, or else every toolset, or else every tool."""
+    named = {id(value): (name, value) for name, value in reversed(members)}
+    ordered = [named[key] for key in dict.fromkeys(id(value) for _, value in members)]
+    by_role = {
+        role: [(name, value) for name, value in ordered if frameworks.role_of(value) is role]
+        for role in Role
+    }
+    holders = by_role[Role.AGENT]
+    if len(holders) > 1 or by_role[Role.TOOL] or by_role[Role.TOOLSET]:
+        holders = [(name, value) for name, value in holders if _from_framework(value)]
+    if len(holders) > 1:
+        names = [name for name, _ in holders]
         raise InputError(
-            f"a {type(value).__name__} is not a tool. "
-            "Name a function, a Pydantic model, a LangChain tool, or a list of them."
+            f"has several agents or servers with tools: {', '.join(names)}. "
+            f"Name one, as in tools.py:{names[-1]}."
         )
-    name = name or (value.name if _is_langchain(value) else value.__name__)
-    if inspect.isfunction(value) and [*inspect.signature(value).parameters][:1] == ["self"]:
-        return PythonTool({"name": name, "unusable": "needs `self`. Name a method of an instance."})
-    run: Callable[[Json], Any] | None = None
-    try:
-        if _is_langchain(value):
-            from langchain_core.utils.function_calling import convert_to_openai_function
-
-            run = value.ainvoke if getattr(value, "coroutine", None) else value.invoke
-            return PythonTool(convert_to_openai_function(value) | {"name": name}, run)
-        if _is_model(value):
-            model, docstring = value, inspect.cleandoc(value.__doc__ or "")
-        else:
-            (model, run), docstring = _signature(value), inspect.getdoc(value) or ""
-        return PythonTool({"name": name, **_described(model, docstring)}, run)
-    except Exception as error:
-        why = shorten(re.split(r"\. |\n", str(error))[0].rstrip("."), 200)
-        fix = "Use types that JSON can hold, or list the tool under `without`."
-        return PythonTool({"name": name, "unusable": f"cannot be described: {why}. {fix}"})
+    if holders:
+        return [holders[0][1]]
+    toolsets = [value for _, value in by_role[Role.TOOLSET]]
+    held = {tool.definition.get("name") for one in toolsets for tool in _from_framework(one)}
+    single = [value for _, value in by_role[Role.TOOL]]
+    if not toolsets and all(map(frameworks.stands_beside_functions, single)):
+        return []
+    if toolsets:
+        single = [one for one in single if _tools(one)[0].definition.get("name") not in held]
+    return [*toolsets, *single]
 
 
-def _signature(function: Any) -> tuple[type[pydantic.BaseModel], Callable[[Json], Any]]:
-    """A model of the parameters, and a way to call the function with JSON arguments."""
-    namespace = getattr(inspect.unwrap(function), "__globals__", {})
-    parameters = [
-        p for p in inspect.signature(function).parameters.values() if p.kind not in _VARIADIC
-    ]
-    fields: dict[str, Any] = {}
-    for position, parameter in enumerate(parameters):
-        # One at a time: the return type may be a name that only a type checker knows.
-        holder = ModuleType("hint")
-        holder.__annotations__ = {"hint": parameter.annotation}
-        hint = typing.get_type_hints(holder, namespace, include_extras=True)["hint"]
-        note = next((n for n in getattr(hint, "__metadata__", ()) if isinstance(n, str)), None)
-        extra: Json = {"description": note} if note else {}
-        # By alias, since a parameter may have a name that a model's field may not.
-        field = pydantic.Field(alias=parameter.name, **extra)
-        default = ... if parameter.default is parameter.empty else parameter.default
-        fields[f"p{position}"] = Annotated[Any if hint is parameter.empty else hint, field], default
-    model = pydantic.create_model("Arguments", **fields)
-
-    def run(arguments: Json) -> Any:
-        values = zip(parameters, dict(model.model_validate(arguments)).values(), strict=True)
-        named = {parameter.name: value for parameter, value in values}
-        leading = [named.pop(p.name) for p in parameters if p.kind is p.POSITIONAL_ONLY]
-        return function(*leading, **named)
-
-    return model, run
+def _members(module: ModuleType) -> Iterator[tuple[str, Any]]:
+    """Its variables, and what its lists and dictionaries hold."""
+    for name, value in list(vars(module).items()):
+        if name.startswith("__"):
+            continue
+        yield name, value
+        if type(value) in (list, tuple, dict):
+            inside = value.values() if type(value) is dict else value
+            yield from ((name, one) for one in inside if type(one).__module__ != "builtins")
 
 
-def _described(model: type[pydantic.BaseModel], docstring: str) -> Json:
-    schema = model.model_json_schema(schema_generator=_Untitled)
-    for part in (schema, *schema.get("$defs", {}).values()):
-        part.pop("title", None)
-    schema.pop("description", None)
-    description, parameters = docstrings.split(docstring)
-    for name, words in parameters.items():
-        if name in schema.get("properties", ()):
-            schema["properties"][name].setdefault("description", words)
-    return {"description": description, "parameters": schema}
+def _has_a_name(value: Any) -> bool:
+    is_code = callables.is_function(value) or callables.is_model(value)
+    return is_code or bool(frameworks.role_of(value)) or _is_unread(value)
+
+
+def _is_own_code(value: Any, module: ModuleType) -> bool:
+    is_code = callables.is_function(value) or callables.is_model(value)
+    return is_code and getattr(value, "__module__", None) == module.__name__
+
+
+def _is_unread(value: Any) -> bool:
+    """A tool or agent of a library that has no reader here."""
+    if isinstance(value, type) or frameworks.role_of(value):
+        return False
+    kinds = type(value).__mro__
+    is_agent = any(kind.__name__.endswith("Agent") for kind in kinds)
+    if is_agent and "tools" in getattr(value, "__dict__", ()):
+        return True
+    # A class of the user's that derives from nothing is an ordinary callable object.
+    return any(_LIKE_A_TOOL.search(kind.__name__) for kind in kinds[callable(value) :])
+
+
+def _described(value: Any) -> str:
+    library = type(value).__module__.partition(".")[0]
+    return f"a {type(value).__name__}" + ("" if library == "builtins" else f" from {library}")

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -12,17 +13,37 @@ from bench.helpers import yamlfile
 from bench.helpers.text import encodable, to_json
 from bench.helpers.threads import run_blocking
 from bench.suites.format import Execution, ToolSpec
-from bench.suites.tool_sources import definitions, processes
+from bench.suites.tool_sources import definitions, processes, tool_files
 from bench.suites.tool_sources.source import ToolSource
+
+
+@dataclass(frozen=True, slots=True)
+class SourcedTools:
+    tools: tuple[ToolSpec, ...]
+    instructions: tuple[str, ...]  # what MCP servers say about the use of their tools
+
+    def prompt(self, system: str) -> str:
+        """The system prompt with the instructions after it, unless it holds them already."""
+        added = [text for text in self.instructions if text not in system]
+        return "\n\n".join(filter(None, [system, *added]))
 
 
 def read_tools(
     sources: Sequence[ToolSource], inline: Sequence[ToolSpec], folder: Path
 ) -> tuple[ToolSpec, ...]:
+    return read_sources(sources, inline, folder).tools
+
+
+def read_sources(
+    sources: Sequence[ToolSource], inline: Sequence[ToolSpec], folder: Path
+) -> SourcedTools:
     """Nothing is kept between calls, so each sees the sources as they are now."""
     sourced: dict[str, ToolSpec] = {}
+    instructions: dict[str, None] = {}
     for source in sources:
-        for tool in _read(source.anchored(folder)):
+        for tool, said in _read(source.anchored(folder)):
+            if said:
+                instructions[said] = None
             if tool.name in sourced:
                 raise InputError(
                     f'{source.label}: a second tool is named "{tool.name}". '
@@ -41,10 +62,11 @@ def read_tools(
         else:  # left as a tool of its own, it would hide that a function was renamed
             hint = suggest(tool.name, sourced)
             raise InputError(f'`tools` adds to "{tool.name}", which no source defines. {hint}')
-    return (*sourced.values(), *own)
+    return SourcedTools((*sourced.values(), *own), tuple(instructions))
 
 
-def _read(source: ToolSource) -> Iterator[ToolSpec]:
+def _read(source: ToolSource) -> Iterator[tuple[ToolSpec, str]]:
+    """Each tool, with its server's instructions."""
     entries = definitions.named(_entries(source), source.label)
     names = [name for name, _ in entries]
     executed = source.execute if isinstance(source.execute, tuple) else ()
@@ -57,19 +79,20 @@ def _read(source: ToolSource) -> Iterator[ToolSpec]:
         tool = _specified(name, entry, source)
         if source.execute is True or name in executed:
             if entry.get("has_code") is False:
+                why = entry.get("cannot_run", "is only a definition")
                 raise InputError(
-                    f'{source.label}: "{name}" is only a definition, so it cannot run. '
+                    f'{source.label}: "{name}" {why}, so it cannot run. '
                     "List the tools that can under `execute`."
                 )
             address = source.model_dump_json()
             execution = Execution(name=name, timeout_s=source.timeout_s, address=address)
             tool = tool.model_copy(update={"execution": execution})
-        yield tool
+        yield tool, str(entry.get("server_instructions") or "").strip()
 
 
 def _entries(source: ToolSource) -> Any:
     if source.file:
-        return yamlfile.read(Path(source.file)).data
+        return tool_files.read(Path(source.file))
     if source.python:
         entries = processes.describe_python(source)
     else:

@@ -1,0 +1,109 @@
+"""Read an MCP server object, of the `fastmcp` package or of the official SDK, through a client."""
+
+import asyncio
+import functools
+from typing import Any
+
+from bench.errors import InputError
+from bench.helpers.text import to_json
+from bench.records import Json
+from bench.suites.tool_sources.definitions import MAX_TOOLS
+from bench.suites.tool_sources.frameworks.reader import FrameworkReader, Role
+from bench.suites.tool_sources.python_tool import PythonTool, ToolFailure
+
+
+class _InProcess:
+    """Calls share one connection, so that what the server's lifespan sets up lasts."""
+
+    def __init__(self, server: Any) -> None:
+        self._server = server
+        self._session: asyncio.Future[Any] | None = None
+
+    async def tools(self) -> list[PythonTool]:
+        from mcp.types import PaginatedRequestParams
+
+        listed, cursor = [], None
+        async with self._client() as client:
+            said = client.instructions
+            for _ in range(MAX_TOOLS):
+                page = await client.session.list_tools(params=PaginatedRequestParams(cursor=cursor))
+                listed += page.tools
+                if not (cursor := page.next_cursor):
+                    break
+        if cursor:
+            raise InputError("lists tools without end. Check its `nextCursor`.")
+        return [
+            PythonTool(
+                _definition(tool) | {"server_instructions": said},
+                functools.partial(self._call, tool.name),
+            )
+            for tool in listed
+        ]
+
+    def _client(self) -> Any:
+        if any(kind.__module__.startswith("fastmcp.") for kind in type(self._server).__mro__):
+            import fastmcp
+
+            return fastmcp.Client(self._server)
+        import mcp
+
+        return mcp.Client(self._server, cache=None)
+
+    async def _call(self, name: str, arguments: Json) -> str:
+        if self._session is None:
+            self._session = asyncio.get_running_loop().create_future()
+            self._holder = asyncio.create_task(self._hold(self._session))
+        result = await (await self._session).call_tool(name, arguments)
+        text = text_of(result)
+        if result.is_error:
+            raise ToolFailure(text)
+        return text
+
+    async def _hold(self, session: "asyncio.Future[Any]") -> None:
+        """In a task of its own, since a client must be entered and left in the same one."""
+        try:
+            async with self._client() as client:
+                session.set_result(client.session)
+                await asyncio.Event().wait()
+        except Exception as error:
+            if not session.done():
+                session.set_exception(error)
+
+
+def text_of(result: Any) -> str:
+    """The result of an MCP call, as a model is shown it."""
+    parts = [
+        getattr(getattr(part, "resource", part), "text", None) or f"[{part.type}]"
+        for part in result.content
+        if getattr(part, "text", None) != ""
+    ]
+    return "\n".join(parts) or to_json(result.structured_content)
+
+
+def _definition(tool: Any) -> Json:
+    return {"name": tool.name, "description": tool.description, "parameters": tool.input_schema}
+
+
+def _tools_of(value: Any) -> list[PythonTool]:
+    from mcp import types
+
+    if isinstance(value, types.Tool):
+        return [PythonTool(_definition(value))]
+    if hasattr(value, "to_mcp_tool"):
+        import fastmcp
+
+        value = fastmcp.FastMCP(tools=[value])
+    return asyncio.run(_InProcess(value).tools())
+
+
+READER = FrameworkReader(
+    "FastMCP",
+    {
+        "mcp.types:Tool": Role.TOOL,
+        "mcp.server.mcpserver:MCPServer": Role.AGENT,
+        "mcp.server.lowlevel:Server": Role.AGENT,
+        "fastmcp.tools:Tool": Role.TOOL,
+        "fastmcp.server.server:FastMCP": Role.AGENT,
+    },
+    _tools_of,
+)
