@@ -12,6 +12,7 @@ from bench.errors import InputError, suggest
 from bench.helpers.text import plural, printable
 
 _RECORDED_STRATEGIES = ("native", "code")
+_MOST_WARNINGS = 50
 _FOR_EACH = "Give one, or one for each --results."
 
 
@@ -54,6 +55,76 @@ def bfcl(
     print(printable(f"Wrote {plural(len(suite.tasks), 'task')} to {out}: {categories}."))
     sample = ["run", "--suite", str(out), "--limit", "60", "--model", "openai/gpt-5.4-mini"]
     suggest_commands({"A sample of them on your own model:": sample})
+
+
+def logs(
+    file: Annotated[
+        Path,
+        Argument(metavar="FILE", help="Requests, OpenTelemetry spans, or a Langfuse export."),
+    ],
+    out: Annotated[Path, Option(help="The file of tasks to write.")] = Path("tasks.yaml"),
+    tools: Annotated[
+        list[str] | None,
+        Option(help="Today's tools, as for `bench init`, to check the calls against. Repeatable."),
+    ] = None,
+    force: Annotated[bool, Option("--force", help="Replace a file that exists.")] = False,
+) -> None:
+    """Turn logged traffic into tasks that you can read and edit."""
+    from bench.authoring.project import source_named
+    from bench.helpers import yamlfile
+    from bench.helpers.files import writing
+    from bench.helpers.locations import user_path
+    from bench.importing.logs.importer import import_log
+    from bench.importing.logs.writing import text_of
+    from bench.suites.tool_sources import read_tools
+
+    file, out = user_path(file), user_path(out)
+    if out.suffix.lower() not in (".yaml", ".yml") or out.resolve() == file.resolve():
+        raise InputError(f"--out {out}: name a new file that ends in .yaml, such as tasks.yaml.")
+    if out.exists() and not force:
+        raise InputError(f"{out} exists. Name another file with --out, or replace it with --force.")
+    sources = [source_named(text, (), ()) for text in tools or ()]
+    log = import_log(file, read_tools(sources, (), Path()))
+    _tell_skipped(file, log.skipped.reasons)
+    if not log.tasks:
+        why = "every row was skipped" if log.skipped.reasons else "it holds no request to a model"
+        raise InputError(f"{file} gives no task: {why}. Nothing was written.")
+    text = text_of(log).encode()
+    if len(text) > yamlfile.MAX_BYTES:
+        limit = yamlfile.MAX_BYTES // 10**6
+        raise InputError(f"the tasks would pass a task file's limit of {limit} MB. Split {file}.")
+    with writing(out) as written:
+        written.write(text)
+    made = f"{plural(len(log.tasks), 'task')} to {out}, from {plural(log.requests, 'request')}"
+    print(printable(f"Wrote {made}."))
+    for count, line in (
+        (log.merged, f"Merged {plural(log.merged, 'request')} into longer conversations."),
+        (log.duplicates, f"Dropped {plural(log.duplicates, 'duplicate')}."),
+        (log.toolless, f"Left out {plural(log.toolless, 'request')} that offered no tools."),
+        (len(log.skipped.reasons), f"Skipped {plural(len(log.skipped.reasons), 'bad row')}."),
+        (log.conflicting, f"Tagged {log.conflicting} `conflicting`: the same words, other calls."),
+    ):
+        if count:
+            print(line)
+    print(printable(f"Read the tasks, then name the file in your suite: `tasks_from: {out}`."))
+    if log.tools:
+        suggest_commands({"It also holds the tools, so it works alone:": ["check", str(out)]})
+
+
+def _tell_skipped(file: Path, reasons: list[tuple[int, str]]) -> None:
+    """One warning for each reason, with the first lines that it applies to."""
+    lines: dict[str, list[int]] = {}
+    for line, why in reasons:
+        lines.setdefault(why, []).append(line)
+    for why, (first, *others) in list(lines.items())[:_MOST_WARNINGS]:
+        listed = ", ".join(map(str, others[:10])) + ", ..." * (len(others) > 10)
+        also = f" So were {len(others):,} more rows (lines {listed})." if others else ""
+        also = f" So was line {listed}." if len(others) == 1 else also
+        tell(f"warning: {file}:{first}: skipped: {why}{also}")
+    if len(lines) > _MOST_WARNINGS:
+        tell(
+            f"warning: rows were skipped for {plural(len(lines) - _MOST_WARNINGS, 'more reason')}."
+        )
 
 
 def _for_each(values: list[str] | None, option: str, count: int) -> list[str | None]:

@@ -18,6 +18,7 @@ class LoggedRequest:
     id: Any = None  # of the response
     previous_id: Any = None  # of a response whose messages the provider kept
     is_cut_off: bool = False
+    prompts: int = 0  # how many of the messages came from `system` or `instructions`
 
 
 def find(record: Json) -> LoggedRequest | None:
@@ -46,6 +47,7 @@ def paired(request: Json, response: Any) -> LoggedRequest:
         response.get("id") if isinstance(response, dict) else None,
         request.get("previous_response_id"),
         is_cut_off=ending in _CUT_OFF,
+        prompts=len(opening),
     )
 
 

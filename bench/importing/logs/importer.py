@@ -1,0 +1,194 @@
+"""From a log file to its distinct conversations, and from those to checked tasks."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+import pydantic
+
+from bench.errors import InputError
+from bench.helpers import exact_json, yamlfile
+from bench.helpers.gc_tuning import collector_paused
+from bench.helpers.text import digest, encodable, to_json
+from bench.helpers.yamlfile import MistakeAt
+from bench.importing.logs import formats
+from bench.importing.logs.rows import SkippedRows, read_rows
+from bench.importing.logs.tasks import task_of
+from bench.records import Json
+from bench.suites.format import SuiteSpec, TaskSpec, ToolSpec
+from bench.suites.soundness import check_suite
+from bench.suites.task_sources import conversations, messages
+from bench.suites.task_sources.conversations import LoggedConversation
+from bench.suites.task_sources.requests import LoggedRequest
+from bench.suites.tool_sources import definitions
+
+
+@dataclass(slots=True)
+class ImportedLog:
+    tasks: list[tuple[int, Json]] = field(default_factory=list)  # each with its line in the log
+    tools: dict[str, ToolSpec] = field(default_factory=dict)
+    skipped: SkippedRows = field(default_factory=SkippedRows)
+    requests: int = 0
+    merged: int = 0  # earlier requests of a conversation that went on
+    duplicates: int = 0
+    toolless: int = 0
+    conflicting: int = 0
+
+
+@collector_paused()
+def import_log(path: Path, tools: Sequence[ToolSpec] = ()) -> ImportedLog:
+    """The calls are checked against `tools`, or else against the definitions in the log."""
+    log = ImportedLog()
+    requests, results = formats.requests_in(read_rows(path, log.skipped), log.skipped)
+    log.requests = len(requests)
+    log.tools = {tool.name: tool for tool in tools} or _logged_tools(requests, log.skipped)
+    known = {name: tool.definition for name, tool in log.tools.items()}
+    for line, conversation in _distinct(_conversations(requests, results, log), log):
+        try:
+            task = task_of(conversation, known)
+            task |= {"system": conversation.system} if conversation.system else {}
+            log.tasks.append((line, _checked(task, log.tools)))
+        except ValueError as why:
+            log.skipped.add(line, why)
+    _mark_conflicts(log)
+    log.skipped.reasons.sort(key=lambda pair: pair[0])
+    return log
+
+
+def _logged_tools(
+    requests: list[tuple[int, LoggedRequest]], skipped: SkippedRows
+) -> dict[str, ToolSpec]:
+    """The last definition of each tool is taken for the newest."""
+    written: dict[str, tuple[int, Json]] = {}
+    for line, request in requests:
+        offered = exact_json.decoded(request.tools)
+        for tool in map(exact_json.decoded, offered if isinstance(offered, list) else ()):
+            inner = tool.get("function", tool) if isinstance(tool, dict) else None
+            if isinstance(inner, dict) and isinstance(inner.get("name"), str):
+                written[inner["name"]] = line, inner
+    if not any(tool.keys() - {"name", "type"} for _, tool in written.values()):
+        return {}  # a tracer may record only their names
+    tools = {}
+    for name, (line, tool) in written.items():
+        try:
+            plain = definitions.plain(name, _storable(tool) | {"as_sent": True})
+            tools[name] = ToolSpec.model_validate(plain)
+        except (ValueError, InputError) as why:
+            skipped.add(line, f'the tool "{name}" is left out: {_reason(why)}')
+    return tools
+
+
+def _conversations(
+    requests: list[tuple[int, LoggedRequest]], results: Json, log: ImportedLog
+) -> Iterator[tuple[int, LoggedConversation]]:
+    records_tools = any(request.tools for _, request in requests)
+    for line, request in requests:
+        try:
+            conversation = conversations.read_answered(request.messages)
+        except MistakeAt as mistake:
+            log.skipped.add(line, f"{yamlfile.where(mistake.place)}{mistake}")
+            continue
+        except RecursionError:
+            log.skipped.add(line, "is nested too deeply.")
+            continue
+        calls = [call for turn in conversation.turns for call in turn.calls]
+        if records_tools and not (request.tools or calls):
+            log.toolless += 1  # such as a request for a chat's title
+            continue
+        for call in calls:
+            if call.result is None and isinstance(call.id, str) and call.id in results:
+                (result,) = messages.events_in({"type": "tool_result", "output": results[call.id]})
+                assert isinstance(result, messages.LoggedResult)
+                call.result = result
+        yield line, conversation
+
+
+def _distinct(
+    found: Iterator[tuple[int, LoggedConversation]], log: ImportedLog
+) -> list[tuple[int, LoggedConversation]]:
+    """A log repeats the history in each request, so only the longest of each is kept."""
+    kept: dict[str, tuple[int, LoggedConversation]] = {}
+    counts: Counter[str] = Counter()
+    continued: set[str] = set()
+    for line, conversation in found:
+        *earlier, whole = _stages(conversation)
+        continued.update(earlier)
+        counts[whole] += 1
+        if whole not in kept or _answered(conversation) > _answered(kept[whole][1]):
+            kept[whole] = line, conversation
+    log.merged = sum(count for key, count in counts.items() if key in continued)
+    log.duplicates = sum(count - 1 for key, count in counts.items() if key not in continued)
+    return [pair for key, pair in kept.items() if key not in continued]
+
+
+def _stages(conversation: LoggedConversation) -> Iterator[str]:
+    """A digest at each point where a request could have ended. Ids and wording do not count."""
+    key = ""
+    for turn in conversation.turns:
+        key = digest([key, turn.user.split()])
+        for call in turn.calls:
+            yield (key := digest([key, call.name, json.dumps(call.arguments, sort_keys=True)]))
+        if turn.answer or not turn.calls:
+            yield digest([key, "answered" if turn.answer else "empty"])
+
+
+def _answered(conversation: LoggedConversation) -> int:
+    return sum(call.result is not None for turn in conversation.turns for call in turn.calls)
+
+
+def _checked(task: Json, tools: dict[str, ToolSpec]) -> Json:
+    task = _storable(task)
+    try:
+        spec = TaskSpec.model_validate(task)
+        if tools:
+            turns = (spec, *spec.then)
+            used = {call.name for turn in turns for call in turn.expect.calls} | spec.returns.keys()
+            offered = [tools[name] for name in used] or [next(iter(tools.values()))]
+            check_suite(SuiteSpec(tools=tuple(offered), tasks=(spec,)))
+    except ValueError as why:
+        raise ValueError(_reason(why)) from None
+    return task
+
+
+def _storable(value: Json) -> Json:
+    """Raises ValueError for what a suite's file cannot hold, such as NaN."""
+    stored: Json = exact_json.parse(encodable(to_json([[value]])))[0][0]  # as deep as in the file
+    return stored
+
+
+def _reason(error: Any) -> str:
+    if isinstance(error, pydantic.ValidationError):
+        place, message = yamlfile.explain(error)
+        return f"{yamlfile.where(place)}{message}"
+    return str(error)
+
+
+def _mark_conflicts(log: ImportedLog) -> None:
+    """The same words may have led to different calls. Only a person can say which are right."""
+    by_id: dict[str, dict[str, tuple[int, Json]]] = {}
+    for line, task in log.tasks:
+        expected = [turn["expect"] for turn in (task, *task.get("then", ()))]
+        alike = by_id.setdefault(task["id"], {})
+        log.duplicates += (key := digest(_without_examples(expected))) in alike
+        alike.setdefault(key, (line, task))
+    log.tasks = []
+    for name, alike in by_id.items():
+        for number, (line, task) in enumerate(alike.values(), 1):
+            if len(alike) > 1:
+                log.conflicting += 1
+                id = name if number == 1 else f"{name}-{number}"
+                task |= {"id": id, "tags": [*task["tags"], "conflicting"], "family": name}
+            log.tasks.append((line, task))
+
+
+def _without_examples(value: Any) -> Any:
+    """In an order that does not depend on the log's."""
+    if isinstance(value, dict):
+        parts = {k: _without_examples(v) for k, v in sorted(value.items()) if k != "$example"}
+        if isinstance(parts.get("calls"), list):
+            parts["calls"].sort(key=to_json)
+        return parts
+    return list(map(_without_examples, value)) if isinstance(value, list) else value

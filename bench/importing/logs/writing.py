@@ -1,0 +1,35 @@
+"""Write imported tasks as YAML for a person to read and edit."""
+
+import textwrap
+from collections import Counter
+
+from bench.helpers.yamlfile.writing import to_yaml
+from bench.importing.logs.importer import ImportedLog
+
+_HEADING = """\
+# Made by `bench import logs`. Each task expects what the logged model did, right or wrong, so
+# read them, and take out personal data. A `$pattern` of \\S accepts any text: tighten it at will.
+version: 1
+"""
+_ABOUT_TOOLS = "# A suite that names this file under `tasks_from` uses its own tools instead.\n"
+
+
+def text_of(log: ImportedLog) -> str:
+    parts = [_HEADING]
+    prompts = Counter(task.get("system", "") for _, task in log.tasks)
+    # Written once, and named by each task, since `tasks_from` reads only the tasks.
+    usual = next((prompt for prompt, _ in prompts.most_common() if prompt), None)
+    if usual:
+        parts.append(to_yaml({"system": usual}).replace("system:", "system: &system", 1))
+    if log.tools:
+        keys = {"name", "description", "parameters"}
+        tools = [
+            tool.model_dump(include=keys, exclude_defaults=True) for tool in log.tools.values()
+        ]
+        parts.append(_ABOUT_TOOLS + to_yaml({"tools": tools}))
+    tasks = []
+    for line, task in log.tasks:
+        own = {key: part for key, part in task.items() if key != "system" or part != usual}
+        text = to_yaml([own]) + "  system: *system\n" * (len(own) < len(task))
+        tasks.append(textwrap.indent(f"# line {line}\n{text}", "  ", lambda one: one != "\n"))
+    return "\n".join([*parts, "tasks:\n" + "\n".join(tasks)])
