@@ -25,7 +25,7 @@ from bench.records import (
     Task,
     failure,
 )
-from bench.strategies.base import Strategy
+from bench.strategies.base import Strategy, executor_of
 from bench.suites.case import Case
 from bench.suites.turns import steps_by_turn
 
@@ -58,6 +58,7 @@ async def play(
     if planted := case.spec.planted:
         call = Call(planted.name, planted.arguments)
         steps.append(Step(Calls((call,)), results=(await environment.call(call),)))
+    execute = executor_of(strategy)
     seen: Counter[str] = Counter()
     temperature = case.conditions.temperature
 
@@ -90,8 +91,7 @@ async def play(
             elif isinstance(reading, Malformed):
                 step = replace(step, results=(await _feedback(reading, environment),))
             else:
-                results = [await environment.call(call) for call in reading.calls]
-                step = replace(step, results=tuple(results))
+                step = await execute(step, task, environment.call)
         except EndpointError as error:
             return unscored([*steps, step], error)
         steps.append(step)
@@ -170,6 +170,8 @@ def _cut_short(reply: Reply, reading: Reading) -> Ending | None:
 
 def _outcomes(step: Step, max_tries: int) -> dict[str, int]:
     """What was tried in this turn and what came of it, with how often that makes a loop."""
+    if not step.calls and step.output is not None:
+        return {step.text + step.output: 2}
     if not step.calls:
         feedback = [result.text for result in step.results]
         return dict.fromkeys(feedback, max_tries) | {step.text + text: 2 for text in feedback}

@@ -11,6 +11,7 @@ from bench.suites.turns import steps_by_turn
 
 def reviews(case: Case, episode: Episode) -> list[Review]:
     """One for each user turn that the model reached. The turns before one are its history."""
+    episode = episode.unrolled()  # so that "in a later turn" means "after its result"
     if case.spec.simulated_user:
         return [Review(case, _with_every_answer(episode))]
     if not case.spec.then:

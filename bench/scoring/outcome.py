@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 from bench.helpers.text import plural, shorten
+from bench.records import Calls
 from bench.scoring import answers
 from bench.scoring.attempts import Attempt, Review
 from bench.scoring.differences import difference, expected_call
@@ -132,8 +133,15 @@ def _judge_ending(review: Review) -> Failure | None:
         case "loop":
             return Failure("loop", _repetition(review))
         case "turn_limit":
-            return Failure("loop", f"gave no answer in {plural(len(episode.turns), 'turn')}")
+            return Failure("loop", f"gave no answer in {plural(_replies(review), 'turn')}")
     return None
+
+
+def _replies(review: Review) -> int:
+    """The calls of one program are reviewed as a turn each, but came in one reply."""
+    turns = review.episode.turns
+    made = [step for step in turns if isinstance(step.reading, Calls) and step.reading.in_order]
+    return len(turns) - len(made) + len({id(step.reply) for step in made})
 
 
 def _repetition(review: Review) -> str:

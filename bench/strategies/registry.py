@@ -8,6 +8,7 @@ from bench.errors import InputError, suggest
 from bench.helpers.locations import extension_names, load_extension
 from bench.strategies.base import Strategy
 from bench.strategies.code import Code
+from bench.strategies.code_run import CodeRun
 from bench.strategies.intent import Intent
 from bench.strategies.json_mode import JsonMode
 from bench.strategies.native import Native
@@ -33,6 +34,7 @@ BUILT_IN = {
     "native": BuiltIn("Function calling", "native", lambda p: Native(p, strict=False)),
     "native-strict": BuiltIn("Strict function calling", "native", lambda p: Native(p, strict=True)),
     "code": BuiltIn("Python calls, parsed and never executed", "code", Code),
+    "code-run": BuiltIn("A Python program, run in a sandbox", "code-run", CodeRun),
     "intent": BuiltIn("Intents and slots, as a baseline", "intent", Intent),
 }
 
