@@ -17,6 +17,9 @@ def check(
     schema: Annotated[
         bool, Option("--schema", help="Print the suite format's JSON Schema instead.")
     ] = False,
+    strategy: Annotated[
+        list[str] | None, Option(help="With code-run, also run each solution in the sandbox.")
+    ] = None,
 ) -> None:
     """Prove that each task can be passed and failed, and lint the tools. No model is called."""
     from bench.authoring.check import check as findings_in
@@ -26,7 +29,8 @@ def check(
     from bench.errors import InputError, suggest
     from bench.helpers.text import plural, printable
     from bench.runs.options import with_config
-    from bench.suites.loading import load_suite
+    from bench.strategies.registry import load_strategy
+    from bench.suites.loading import available_suites, load_suite
 
     if schema:
         print(editor_schema())
@@ -35,13 +39,17 @@ def check(
     for rule in ignored:
         if rule not in WARNINGS:
             raise InputError(f'--ignore: no warning is named "{rule}". {suggest(rule, WARNINGS)}')
-    options = with_config({"suite": suite})
+    options = with_config({"suite": suite, "strategy": strategy})
+    for name in options.strategy if strategy else ():
+        load_strategy(name)  # refuses a misspelt one
     if not options.suite:
         raise InputError("name the suite to check, as in: bench check evals/suite.yaml")
     has_failed = False
     for name in options.suite:
         loaded = load_suite(name)
-        findings = [f for f in findings_in(loaded, options.max_turns) if f.rule not in ignored]
+        code_run = "code-run" in options.strategy or str(name) in available_suites()
+        found = findings_in(loaded, options.max_turns, code_run)
+        findings = [finding for finding in found if finding.rule not in ignored]
         for finding in findings:
             print(printable(" ".join(str(finding).splitlines())))
         errors = sum(finding.severity == "error" for finding in findings)
@@ -49,5 +57,7 @@ def check(
         proved = f"{total - unproved:,} of {plural(total, 'task')} proved"
         counts = f"{plural(errors, 'error')}, {plural(len(findings) - errors, 'warning')}"
         print(printable(f"{name}: {proved}; {counts}."))
+        if code_run:
+            print("The solutions were also run as programs, under code-run.")
         has_failed |= bool(errors or (strict and findings))
     raise typer.Exit(1 if has_failed else 0)
