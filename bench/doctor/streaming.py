@@ -48,7 +48,7 @@ class BothWays:
 
     def findings(self) -> Iterator[tuple[str, ProbeResult]]:
         yield "streaming", self._on_streaming()
-        yield "stream vs plain", self._on_differences()
+        yield "same replies", self._on_differences()
         yield "OpenAI's SDK", self._on_sdk()
 
     async def _stream(self, request: Request) -> Reply:

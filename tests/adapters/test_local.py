@@ -71,6 +71,17 @@ def test_a_first_look_runs_every_strategy_on_a_real_model(weights, capsys, monke
     assert psutil.Process().children() == []
 
 
+def test_the_real_server_streams_what_it_would_say_plainly(weights):
+    options = {"tag": "single", "max_turns": 1, "max_tokens": 24, "concurrency": 1}
+    plain, streamed = (
+        bench.run(MINE, f"local/{weights}", "structured,native", stream=stream, **options).episodes
+        for stream in (False, True)
+    )
+    same = ["status", "failure", "calls", "final", "input_tokens", "output_tokens"]
+    assert streamed[same].equals(plain[same]) and streamed["first_token_s"].notna().all()
+    assert streamed["convention"].str.contains("streamed").all()
+
+
 def test_a_stock_template_that_drops_tools_is_caught(llama_server, capsys, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "test-key")
     Path("small.yaml").write_text(

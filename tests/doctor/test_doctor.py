@@ -47,7 +47,7 @@ class Server:
 ALL_OK = dict.fromkeys(
     [
         *("tools", "strict tools", "parallel calls", "JSON mode", "JSON schema"),
-        *("stop sequences", "long prompts", "streaming", "stream vs plain", "OpenAI's SDK"),
+        *("stop sequences", "long prompts", "streaming", "same replies", "OpenAI's SDK"),
     ],
     "ok",
 )

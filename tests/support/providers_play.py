@@ -93,10 +93,10 @@ def write_suite():
     return path
 
 
-def episode_of(spec, url, strategy="native", task="two", parameters=None, **budget):
+def episode_of(spec, url, strategy="native", task="two", parameters=None, stream=False, **budget):
     """One episode with retries and without the doctor. It must also be fit to store."""
     endpoint = resolve(spec, url)
-    endpoint = replace(endpoint, parameters=endpoint.parameters | (parameters or {}))
+    endpoint = replace(endpoint, parameters=endpoint.parameters | (parameters or {}), stream=stream)
     case = next(case for case in cases_of(load_suite(write_suite())) if case.spec.id == task)
     before = json.dumps(case.task.tools[0].parameters)
 

@@ -15,8 +15,8 @@ def event(data, ascii=False):
 
 
 def streamed(events, end=DONE, status=200):
-    """`events` are JSON objects, or bytes to send as they are."""
-    parts = [one if isinstance(one, bytes) else event(one) for one in events]
+    """`events` are JSON objects, or bytes to send as they are, or None to drop the line."""
+    parts = [event(one) if isinstance(one, dict) else one for one in events]
     return Response(iter([*parts, end]), status, EVENT_STREAM)
 
 
@@ -113,7 +113,7 @@ def ollama_lines(body, size=5):
     deltas = [{key: part} for key in ("thinking", "content") for part in cut(message[key], size)]
     deltas += [{"tool_calls": [call]} for call in message.get("tool_calls", ())]
     empty = {"role": "assistant", "content": ""}
-    lines = [{"model": "m", "message": empty | delta, "done": False} for delta in deltas]
+    lines = [{"model": body["model"], "message": empty | delta, "done": False} for delta in deltas]
     for line in [*lines, body | {"message": empty, "done": True}]:
         yield json.dumps(line).encode() + b"\n"
 

@@ -31,7 +31,6 @@ def load() -> Any:
     with explaining_proxies():
         import litellm
 
-    litellm.disable_aiohttp_transport = litellm.disable_aiohttp_transport or has_socks_proxy()
     litellm.suppress_debug_info = True
     litellm.drop_params = litellm.modify_params = False
     return litellm
@@ -68,6 +67,7 @@ def cost_of(reply: Reply, endpoint: Endpoint) -> float | None:
 def connection(endpoint: Endpoint, provider: str) -> Json:
     """The arguments that say where a request goes, and with which key."""
     url = endpoint.base_url
+    load().disable_aiohttp_transport = has_socks_proxy()
     if url and provider in _ADDS_ITS_OWN_PATH:
         url = url.rstrip("/").removesuffix("/v1")
     if provider.startswith("ollama"):

@@ -80,9 +80,7 @@ def read_error(error: Exception, tap: Tap, request: Request, endpoint: Endpoint)
             break
     if tap.status is None and tap.incoming and tap.stream and tap.stream.error:
         tap.status, tap.body = 200, tap.copy(tap.stream.error)
-    if tap.status is not None and tap.status != 200:
-        return read_failure(tap.status, tap.body, request, endpoint, tap.retry_after)
-    if tap.status == 200:
+    if tap.status is not None:
         if reply := read_directly(tap, request, endpoint):
             return reply
         if is_the_models_failure(reasons := stop_reasons(tap.body)):
@@ -101,6 +99,8 @@ def read_error(error: Exception, tap: Tap, request: Request, endpoint: Endpoint)
 
 def read_directly(tap: Tap, request: Request, endpoint: Endpoint) -> Reply | None:
     """The bodies that need no translation, and in which litellm would repair or hide a fault."""
+    if tap.status is not None and tap.status != 200:
+        return read_failure(tap.status, tap.body, request, endpoint, tap.retry_after)
     if isinstance(tap.body, dict) and "choices" in tap.body and not has_schema_tool(tap.sent or {}):
         reply = read_completion(tap.body, request, endpoint)
         reply = replace(reply, cost_usd=library.cost_of(reply, endpoint))

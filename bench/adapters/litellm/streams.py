@@ -12,6 +12,7 @@ from bench.adapters.litellm.tap import Tap
 from bench.adapters.stop_reasons import ended_by, stop_reasons
 from bench.adapters.streaming.assembler import BROKE_OFF
 from bench.adapters.streaming.chat import ChatAssembler
+from bench.adapters.wire import dig
 from bench.errors import TransientError
 from bench.records import Reply, Request
 
@@ -38,7 +39,9 @@ def read(translated: ChatAssembler, tap: Tap, request: Request, endpoint: Endpoi
         tap.status, tap.body = 200, tap.incoming.end().body
     if reply := reading.read_directly(tap, request, endpoint):
         return reply
-    if tap.incoming and not tap.incoming.is_stream and not tap.stream_is_made_up:
+    # For some requests litellm asks for a plain completion, and cuts that into chunks.
+    was_plain = tap.incoming is not None and not tap.incoming.is_stream
+    if was_plain and not dig(tap.body, "choices"):
         raise TransientError("a streamed request got a plain response that litellm cannot read")
     body = tap.copy(translated.body())
     reply = reading.with_signatures(read_completion(body, request, endpoint), body)
@@ -48,4 +51,4 @@ def read(translated: ChatAssembler, tap: Tap, request: Request, endpoint: Endpoi
     # The shape of these chunks is litellm's, so it says nothing about the server.
     reply = replace(translated.annotate(reply), oddities=())
     reply = replace(reply, cost_usd=library.cost_of(reply, endpoint))
-    return reply.sent_without(["stream"]) if tap.stream_is_made_up else reply.noting("streamed")
+    return reply.sent_without(["stream"]) if was_plain else reply.noting("streamed")

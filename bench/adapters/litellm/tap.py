@@ -42,12 +42,6 @@ class Tap:
         self._endpoint = endpoint
         self._may_send = may_send
 
-    @property
-    def stream_is_made_up(self) -> bool:
-        """For some requests litellm asks for a plain reply, and cuts that into chunks."""
-        sent = self.sent or {}
-        return "messages" in sent and "model" in sent and not sent.get("stream")
-
     def log(self, record: Json) -> None:
         """litellm's `logger_fn`. The record holds the key, so only the bodies are taken."""
         event = record.get("log_event_type")
