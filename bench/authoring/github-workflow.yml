@@ -14,7 +14,7 @@ env:
   BENCH: ./vendor/bench  # or git+https://github.com/OWNER/REPOSITORY@COMMIT
   SUITE: evals/suite.yaml
   BASELINE: evals/baseline.json
-  MODEL: openai/gpt-4o-mini
+  MODEL: openai/gpt-5.4-mini
   FLOOR: success >= 0.5  # raise it to a little under your baseline's rate
   BENCH_CACHE_DIR: runs/.cache
 

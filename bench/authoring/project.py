@@ -79,7 +79,7 @@ def config_text(suite: Path, endpoint: Endpoint | None, has_own_url: bool) -> st
         config["model"] = endpoint.label
         if has_own_url:
             config["base_url"] = endpoint.public_url
-    hint = "" if endpoint else "# model: openai/gpt-4o-mini\n"
+    hint = "" if endpoint else "# model: openai/gpt-5.4-mini\n"
     return f"# Defaults for the options of `bench run`.\n{_yaml(config, compact=False)}{hint}"
 
 

@@ -37,7 +37,7 @@ def doctor(
 
     options = with_config({"model": model, "base_url": base_url})
     if not options.model:
-        raise InputError("name the model to examine, as in --model openai/gpt-4o-mini.")
+        raise InputError("name the model to examine, as in --model openai/gpt-5.4-mini.")
     for spec in options.model:
         endpoint = profiles.resolve(spec, options.base_url)
         profiles.require_key(endpoint)

@@ -85,7 +85,7 @@ def init(
     print()
     run = ["run", *(["--suite", *named] if named else [])]
     if named or not model:
-        run += ["--model", model or "openai/gpt-4o-mini"]
+        run += ["--model", model or "openai/gpt-5.4-mini"]
         run += ["--base-url", endpoint.public_url or ""] if endpoint and base_url else []
     baseline = ["baseline", "runs/latest", "--out", str(project.baseline_for(out))]
     suggest_commands(

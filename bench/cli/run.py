@@ -157,7 +157,7 @@ def _explain_first_look(plan: "Plan", stored: "StoredRun") -> None:
             "The whole suite on this model (hours, on two cores):": [*whole, "local"],
             "Your own model (add --base-url for any compatible server):": [
                 *whole,
-                "openai/gpt-4o-mini",
+                "openai/gpt-5.4-mini",
             ],
         }
     )
