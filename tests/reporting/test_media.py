@@ -105,3 +105,10 @@ def test_a_program_shows_its_calls_and_then_its_output():
         ("output", "4\n"),
     ]
     assert (lines[-1].speaker, lines[-1].text) == ("error", "NameError")
+
+
+def test_turns_and_tokens_stand_beside_success_under_code_run(serve):
+    run = run_on(serve(models), suite_of(), strategy="native,code-run")
+    for text in in_every_medium(run):
+        assert re.search(r"strategy success turns (input )?tokens .*code-run 100%", text)
+        assert re.search(r'program:? get_weather {"city": "Oslo"} result', text)
