@@ -13,7 +13,8 @@ from bench.helpers.literals import Unreadable, read_values
 from bench.helpers.text import encodable, plural, shorten, to_json
 from bench.records import Json, Request, Tool
 from bench.runs.model_client import ModelClient
-from bench.strategies.base import nonblank, without_reasoning
+from bench.strategies.base import nonblank
+from bench.strategies.reasoning import without_reasoning
 from bench.suites.case import cases_of
 from bench.suites.format import SuiteSpec, ToolSpec
 from bench.suites.soundness import check_suite

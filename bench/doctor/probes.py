@@ -10,8 +10,8 @@ from bench.adapters.schema_as_tool import went_as_a_tool
 from bench.adapters.wire import decode_body, dig
 from bench.errors import EndpointError, FatalError, LastingError, UnsupportedError
 from bench.records import Json, Reply, Request
-from bench.strategies.base import without_reasoning
 from bench.strategies.leaks import leaked_names
+from bench.strategies.reasoning import without_reasoning
 from bench.strategies.strict import closed_object
 
 # "warn": it runs, with a caveat. "broken": a cell that needs it is unsupported.

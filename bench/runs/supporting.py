@@ -6,7 +6,7 @@ from typing import Literal
 from bench.adapters.base import Adapter, Endpoint
 from bench.records import Reply, Request
 from bench.runs.model_client import ModelClient, ReplyAccount
-from bench.strategies.base import without_reasoning
+from bench.strategies.reasoning import without_reasoning
 
 Role = Literal["simulated user", "judge"]
 

@@ -6,7 +6,6 @@ from typing import Protocol
 
 from bench.records import Call, Json, Reading, Reply, Request, Result, Step, Task
 from bench.strategies.prompts import Prompt
-from bench.strategies.reasoning import without_reasoning as without_reasoning
 
 EMPTY_REPLY = "The reply was empty."
 

@@ -97,7 +97,7 @@ def _blocks_to_run(text: str, blocks: list[Fence], tools: set[str]) -> list[Fenc
             break
         has_prose = block.start > 0 or block.end < len(text)
         only_defines = not (calls_a_tool or _STATEMENT.search(textwrap.dedent(block.body)))
-        is_quoted = _tells_of_the_past(before) or (has_prose and only_defines and not blocks[1:])
+        is_quoted = _tells_of_the_past(before) or (has_prose and only_defines and len(blocks) == 1)
         if is_python and not is_quoted:
             run.append(block)
     return run

@@ -69,7 +69,7 @@ class React:
         if not text:
             return Malformed(f"{EMPTY_REPLY} {_FORMS}")
         try:
-            return _Turn(text, task, reply.truncated).read()
+            return _ReactReply(text, task, reply.truncated).read()
         except UnreadableArguments as why:
             return Malformed(str(why), tried_call=True, attempted=why.name)
         except Unreadable as why:
@@ -103,7 +103,7 @@ def _quoted(text: str) -> bytearray:
     return marks
 
 
-class _Turn:
+class _ReactReply:
     """Reads one reply, collecting the repairs that it takes."""
 
     def __init__(self, text: str, task: Task, truncated: bool) -> None:

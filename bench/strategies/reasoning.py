@@ -36,6 +36,7 @@ _LONE_END = re.compile(
     r"|<\|inner_suffix\|>|<\|plamo:end_think:plamo\|>",
     re.MULTILINE,
 )
+_OPENS_TEXT = re.compile(r"""(?:=|["']: ?)[\[{]*+["']""")
 # What some families put around the answer that follows.
 _ANSWER_MARKS = [
     (re.compile(opening), re.compile(rf"(?:{closing})\Z"))
@@ -66,9 +67,19 @@ def _after_reasoning(content: str) -> int:
     position = 0
     while (end := _end_of_block(content, position)) is not None:
         position = end
-    if position == 0 and (found := _IN_WORDS.match(content) or _LONE_END.search(content)):
-        return found.end()
-    return position
+    if position:
+        return position
+    found = _IN_WORDS.match(content) or _LONE_END.search(content)
+    return found.end() if found and not _is_quoted(found) else 0
+
+
+def _is_quoted(mark: re.Match[str]) -> bool:
+    """Whether a mark inside a line is part of a call's arguments, or of inline code."""
+    before = mark.string[: mark.start()].rpartition("\n")[2]
+    after = mark.string[mark.end() :].partition("\n")[0]
+    depth = sum(map(before.count, "({")) - sum(map(before.count, ")}"))
+    is_open = depth > 0 and _OPENS_TEXT.search(before)
+    return bool(after.strip() and (is_open or before.count("`") % 2))
 
 
 def _end_of_block(content: str, position: int) -> int | None:

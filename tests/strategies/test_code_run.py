@@ -13,6 +13,9 @@ from bench.scoring import score
 from bench.store import codec
 from bench.strategies import sandbox
 from bench.strategies.registry import load_strategy
+from bench.strategies.signatures import signature
+from bench.suites.case import cases_of
+from bench.suites.loading import load_suite
 from tests.support.episodes import Canned, judge, make_case, parse, play_moves
 from tests.support.loopback import completion
 from tests.support.running import MINE, cli, run_on
@@ -282,3 +285,12 @@ def test_check_proves_a_built_in_suite_under_code_run(capsys, monkeypatch):
     monkeypatch.setattr(sandbox, "MAX_CALLS", 0)
     assert cli("check", MINE, "--strategy", "code-run") == 1
     assert "under code-run" in capsys.readouterr().out
+
+
+def test_the_prompt_holds_every_fact_that_the_code_strategy_gives():
+    task = cases_of(load_suite("weather"))[0].task
+    prompt = load_strategy("code-run").render(task, ()).messages[0]["content"]
+    assert task.system in prompt and all(signature(tool) in prompt for tool in task.tools)
+    modules = re.search(r"You can import (.*?) and (\w+)\.", prompt)
+    _, (told,) = run(WEATHER, f"import {modules[1]}, {modules[2]}\nprint('all there')")
+    assert told.startswith("Output: all there")

@@ -103,6 +103,7 @@ def test_a_call_drafted_in_reasoning_is_no_call(markup, strategy):
     [
         "Hermes wraps a call in `<tool_call>` tags.",
         "Here is my thought process: it is mild, so leave the coat.",
+        "Mistral ends its reasoning with `[/THINK]`, as you see.",
         "analysis shows that it is mild.",
         "On this call: {weather} is a placeholder.",
         "Use <b>bold</b>, and <function_name> for the name.",
@@ -165,3 +166,10 @@ def test_an_answer_that_is_not_text_is_a_repair(answer):
     for strategy, first in {"json": '"tool_calls": []', "intent": '"intent": "none"'}.items():
         reading = parse(strategy, f'{{{first}, "answer": {answer}}}')
         assert (reading.answer, reading.repairs) == (answer, ("answer is not text",))
+
+
+@pytest.mark.parametrize("strategy", ["react", "json", "code", "intent"])
+@pytest.mark.parametrize("city", ["</think>{", "a[/THINK]b"])
+def test_a_reasoning_mark_inside_an_argument_is_only_text(strategy, city):
+    (call,) = parse(strategy, write([("get_weather", {"city": city})], strategy)).calls
+    assert call.arguments == {"city": city}
