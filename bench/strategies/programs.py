@@ -93,7 +93,7 @@ def _bound(tool: Tool | None, invocation: Invocation, repairs: list[str]) -> Jso
     order = parameter_order(tool)
     if len(positional) == 1 and not keywords and _holds_all_arguments(positional[0], tool):
         repairs.append("arguments passed as one object")
-        positional, keywords = (), positional[0]
+        keywords, positional = positional[0], ()
     if len(positional) > len(order):
         raise Unreadable("each needs a name, as in parameter=value")
     originals = {python: name for name, python in identifiers(tool.properties).items()}
