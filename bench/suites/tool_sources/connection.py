@@ -115,6 +115,7 @@ class Connection:
                     "name": tool.name,
                     "description": tool.description,
                     "parameters": tool.input_schema,
+                    "server_instructions": client.instructions,
                 }
                 for tool in page.tools
             ]

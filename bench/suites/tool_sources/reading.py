@@ -42,7 +42,7 @@ def read_sources(
     instructions: dict[str, None] = {}
     for source in sources:
         for tool, said in _read(source.anchored(folder)):
-            if said:
+            if said and source.instructions:
                 instructions[said] = None
             if tool.name in sourced:
                 raise InputError(

@@ -14,6 +14,7 @@ from bench.helpers.text import shorten
 from bench.helpers.yamlfile import FileModel, MistakeAt
 from bench.redaction import redact
 from bench.suites.format import Name, Names
+from bench.suites.tool_sources import tool_files
 
 _KINDS = ("file", "python", "command", "url")
 _NEEDS = {"env": ("command", "python"), "cwd": ("command", "python"), "headers": ("url",)}
@@ -36,7 +37,7 @@ def kind_of(text: str, folder: Path | None = None) -> str:
     path = user_path(python["target"] if python else text)
     if " " in text and not (folder and os.path.isfile(folder / path)):  # noqa: PTH113
         return "command"
-    if text.lower().endswith((".json", ".yaml", ".yml")):
+    if text.lower().endswith(tool_files.ENDINGS):
         return "file"
     return "python" if python else "command"
 
@@ -54,6 +55,7 @@ class ToolSource(FileModel):
     cwd: Name | None = None
     env: Annotated[dict[str, str], BeforeValidator(_passed_on)] = {}
     headers: dict[str, str] = {}
+    instructions: bool = True  # whether an MCP server's own are added to the system prompt
 
     @model_validator(mode="wrap")
     @classmethod
