@@ -12,15 +12,9 @@ from tests.support.scripted import write
 
 LINES = (Path(__file__).parent / "data" / "files.jsonl").read_text("utf-8").strip().split("\n")
 CASES = {case["id"]: case for case in map(json.loads, LINES)}
-NOT_YET = [
-    # sources
-    "init-jsonl-taken-for-command",
-]
 
 
-@pytest.mark.parametrize(
-    "name", [pytest.param(n, marks=[pytest.mark.xfail] * (n in NOT_YET)) for n in CASES]
-)
+@pytest.mark.parametrize("name", CASES)
 def test_a_reported_file_gives_the_right_result(serve, name):
     case = CASES[name]
     for path, content in case["files"].items():

@@ -49,7 +49,9 @@ def test_our_definitions_are_those_that_the_framework_sends(app, serve, name):
         thread.submit(module.send, server.url).result()
     sent = [tool["function"] for tool in server.bodies[0]["tools"]]
     keys = ("name", "description", "parameters")
-    assert ours == [{key: one[key] for key in keys} for one in sent if one["name"] != "final_answer"]
+    assert ours == [
+        {key: one[key] for key in keys} for one in sent if one["name"] != "final_answer"
+    ]
     assert "track" in [tool["name"] for tool in ours]
 
 
@@ -89,7 +91,10 @@ spec = Spec()
         ("openai_agents", "from agents import *\nT = [function_tool(track), WebSearchTool()]"),
         ("pydantic_ai", "from pydantic_ai import Tool\nTOOLS = [Tool(track)]"),
         ("pydantic_ai", "import pydantic_ai as p\nt = p.Tool(track)\ns = p.FunctionToolset([t])"),
-        ("llama_index", "import llama_index.core.tools as t\n_f = t.FunctionTool.from_defaults(track)"),
+        (
+            "llama_index",
+            "import llama_index.core.tools as t\n_f = t.FunctionTool.from_defaults(track)",
+        ),
         ("llama_index", LLAMA_SPEC),
         ("fastmcp", "from fastmcp.tools import Tool\nt = Tool.from_function(track)"),
     ],
@@ -129,9 +134,15 @@ class Count:
 TOOLS = [partial(find, "central", limit=3), Count()]
 """
     tools = app("mcp", code).TOOLS
-    shapes = [(t["name"], t["description"], [*t["parameters"]["properties"]]) for t in described(tools)]
+    shapes = [
+        (t["name"], t["description"], [*t["parameters"]["properties"]]) for t in described(tools)
+    ]
     assert shapes == [("find", "Find.", ["title", "where"]), ("Count", "Count.", ["shelf"])]
-    assert tools_in(tools)[0].run({"title": "Emma", "where": {"room": "A"}}) == ["central", "Emma", 3]
+    assert tools_in(tools)[0].run({"title": "Emma", "where": {"room": "A"}}) == [
+        "central",
+        "Emma",
+        3,
+    ]
 
 
 @pytest.mark.parametrize("key", ["python", "command"])
