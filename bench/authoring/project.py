@@ -4,16 +4,14 @@ import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
 
 import pydantic
-import yaml
 
 from bench.adapters.base import Endpoint
 from bench.errors import InputError
 from bench.helpers import yamlfile
 from bench.helpers.locations import user_path
-from bench.helpers.yamlfile.parsing import typed
+from bench.helpers.yamlfile.writing import to_yaml
 from bench.records import Json
 from bench.suites.tool_sources.source import ToolSource, kind_of
 
@@ -69,8 +67,8 @@ def suite_text(
         head["system_file"] = seen_from(folder, system)
     tags = {tag for task in tasks for tag in task["tags"]}
     about = (_ABOUT_TASKS if "starter" in tags else "\n") + _ABOUT_DRAFTS * ("draft" in tags)
-    top = _ABOUT_TOOLS + _yaml(head, compact=False)
-    return f"version: 1\n\n{top}{about}{_yaml({'tasks': list(tasks)})}"
+    top = _ABOUT_TOOLS + to_yaml(head, compact=False)
+    return f"version: 1\n\n{top}{about}{to_yaml({'tasks': list(tasks)})}"
 
 
 def config_text(suite: Path, endpoint: Endpoint | None, has_own_url: bool) -> str:
@@ -80,7 +78,7 @@ def config_text(suite: Path, endpoint: Endpoint | None, has_own_url: bool) -> st
         if has_own_url:
             config["base_url"] = endpoint.public_url
     hint = "" if endpoint else "# model: openai/gpt-5.4-mini\n"
-    return f"# Defaults for the options of `bench run`.\n{_yaml(config, compact=False)}{hint}"
+    return f"# Defaults for the options of `bench run`.\n{to_yaml(config, compact=False)}{hint}"
 
 
 def with_runs_ignored(gitignore: bytes) -> bytes | None:
@@ -109,32 +107,3 @@ def _entry(source: ToolSource, folder: Path) -> Json:
 
 def seen_from(folder: Path, path: Path | str) -> str:
     return Path(os.path.relpath(user_path(path).resolve(), folder.resolve())).as_posix()
-
-
-class _Writer(yaml.SafeDumper):
-    def ignore_aliases(self, data: Any) -> bool:
-        return True
-
-    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
-        super().increase_indent(flow, indentless=False)
-
-    def as_text(self, text: str) -> yaml.ScalarNode:
-        """Quoted wherever our reader would take it for something else, as with `1e3`."""
-        is_plain = typed(text) == text and text.isprintable()
-        return self.represent_scalar("tag:yaml.org,2002:str", text, None if is_plain else '"')
-
-
-_Writer.add_representer(str, _Writer.as_text)
-
-
-def _yaml(data: Json, *, compact: bool = True) -> str:
-    flow = None if compact else False
-    return yaml.dump(
-        data,
-        None,
-        _Writer,
-        default_flow_style=flow,
-        allow_unicode=True,
-        sort_keys=False,
-        width=1000,
-    )

@@ -16,6 +16,8 @@ from tests.support.loopback import completion
 from tests.support.running import STRATEGIES, run_on
 from tests.support.sources import DATA, read, written
 
+pytestmark = pytest.mark.filterwarnings("ignore::pydantic.PydanticDeprecationWarning")
+
 PACKAGES = {"openai_agents": "agents"}
 AGENTS = ["openai_agents", "pydantic_ai", "smolagents", "llama_index", "langchain"]
 SERVERS = ["fastmcp", "mcp"]
@@ -30,7 +32,9 @@ def app(need, monkeypatch):
     def load(name, code=None):
         need(importlib.util.find_spec(PACKAGES.get(name, name)), f"{name} is not installed")
         monkeypatch.setitem(sys.modules, "app", module := ModuleType("app"))
-        exec(code or source_of(name).read_text("utf-8"), vars(module))
+        module.__file__ = "app.py" if code else str(source_of(name))
+        text = code or source_of(name).read_text("utf-8")
+        exec(compile(text, module.__file__, "exec"), vars(module))
         return module
 
     return load
@@ -109,7 +113,8 @@ def test_single_tools_lists_and_toolsets_hide_a_files_helpers(app, name, code):
         ("class BaseTool: ...\nclass Find(BaseTool): ...\nT = [Find()]", '"T" holds a Find'),
         ("from agents import Agent\ndef build(): return Agent('a')", "makes no tool or agent"),
         (
-            "from agents import *\nt = function_tool(track)\na, b = (Agent(n, tools=[t]) for n in 'ab')",
+            "from agents import *\nt = function_tool(track)\n"
+            "a, b = (Agent(n, tools=[t]) for n in 'ab')",
             "several agents or servers with tools: a, b",
         ),
     ],
