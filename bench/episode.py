@@ -92,6 +92,8 @@ async def play(
                 step = replace(step, results=(await _feedback(reading, environment),))
             else:
                 step = await execute(step, task, environment.call)
+            if _ends_with_first_reply(case, strategy):
+                step = await _with_outcome(case, [*steps, step], environment)
         except EndpointError as error:
             return unscored([*steps, step], error)
         steps.append(step)
@@ -108,8 +110,16 @@ async def play(
 
 
 async def answered(case: Case, steps: Sequence[Step], environment: Environment, user: User) -> Step:
-    """The last step, which is an answer, with what the user says to it."""
-    return replace(steps[-1], user_reply=await user.reply(steps))
+    """The last step, which is an answer, with the user's reply and the outcome of its turn."""
+    steps = [*steps[:-1], replace(steps[-1], user_reply=await user.reply(steps))]
+    if (turn := ended_turn(case, steps)) is None:
+        return steps[-1]
+    return await _with_outcome(turn, steps, environment)
+
+
+async def _with_outcome(turn: Case, steps: Sequence[Step], environment: Environment) -> Step:
+    outcome = await environment.outcome(turn.spec.expect, steps)
+    return replace(steps[-1], outcome=outcome) if outcome else steps[-1]
 
 
 def ended_turn(case: Case, steps: Sequence[Step]) -> Case | None:

@@ -201,6 +201,15 @@ def failure(kind: ErrorKind, message: str) -> Result:
 
 
 @dataclass(frozen=True, slots=True)
+class Outcome:
+    """The world at the end of a user turn. It is recorded, since that world is soon gone."""
+
+    basis: str  # the task's `outcome_id` at the time
+    failure: str | None = None  # the message of a check that failed
+    state: Json = field(default_factory=dict)  # the values that `expect.state` names
+
+
+@dataclass(frozen=True, slots=True)
 class Step:
     """One assistant turn and its consequences. A planted step has no reply."""
 
@@ -210,6 +219,7 @@ class Step:
     user_reply: str | None = None
     output: str | None = None  # of a program: what the model is told in place of the results
     crashed: bool = False  # the program ended in an error
+    outcome: Outcome | None = None  # on the step that ends a user turn, if its task judges one
 
     @property
     def calls(self) -> tuple[Call, ...]:

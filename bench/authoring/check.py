@@ -1,32 +1,85 @@
 """Everything that can be said of a suite without a model."""
 
 import asyncio
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
 
 from bench.authoring.findings import Finding
 from bench.authoring.lint import lint
 from bench.authoring.program_proof import prove_as_programs
-from bench.authoring.proof import DISPROOFS, prove
+from bench.authoring.proof import DISPROOFS, Proof, proof_of
 from bench.authoring.slow_patterns import slow_patterns
+from bench.environments.real_tools import RealTools
 from bench.episode import Budget
+from bench.helpers.locations import data_folders
+from bench.helpers.text import plural
 from bench.helpers.threads import run_blocking
-from bench.suites.case import cases_of
+from bench.suites.case import Case, cases_of
 from bench.suites.format import SuiteSpec
 
 
+@dataclass(frozen=True, slots=True)
+class Examination:
+    findings: list[Finding]  # about the tools, then about the tasks
+    proved: int
+    passing_idle: list[str]  # the tasks that pass when the model does nothing
+
+
 def check(
-    suite: SuiteSpec, max_turns: int = Budget().max_turns, code_run: bool = False
+    suite: SuiteSpec,
+    max_turns: int = Budget().max_turns,
+    code_run: bool = False,
+    *,
+    execute: bool = False,
 ) -> list[Finding]:
-    """Findings about the tools, then about the tasks. `code_run` proves each in the sandbox too."""
+    return examine(suite, max_turns, code_run=code_run, execute=execute).findings
+
+
+def examine(suite: SuiteSpec, max_turns: int, *, code_run: bool, execute: bool) -> Examination:
+    """Real tools run only with `execute`, or if the suite is one of bench's own.
+
+    `code_run` proves each task in the sandbox too.
+    """
     cases = cases_of(suite)
+    may_run = execute or Path(suite.folder).is_relative_to(data_folders("datasets")[-1].resolve())
+    playable = [case for case in cases if may_run or not _needs_real_tools(case)]
+    proofs = run_blocking(_prove_all(playable, max_turns, code_run=code_run, may_run=may_run))
+    findings = [*lint(cases), *slow_patterns(cases), *(f for p in proofs for f in p.findings)]
+    if left := len(cases) - len(playable):
+        said = f"{plural(left, 'task')} can be proved only by running real tools. Add --execute."
+        findings.append(Finding("warning", "not-run", f'suite "{suite.name}"', said))
+    return Examination(
+        findings,
+        sum(map(_is_proved, proofs)),
+        [case.spec.id for case, proof in zip(playable, proofs, strict=True) if proof.passes_idle],
+    )
 
-    async def prove_all() -> list[Finding]:
-        findings = []
-        for case in cases:
-            found = await prove(case, max_turns)
-            if code_run and not any(one.rule in DISPROOFS for one in found):
-                found += await prove_as_programs(case)
-            findings += found
+
+def _is_proved(proof: Proof) -> bool:
+    return all(finding.rule not in DISPROOFS for finding in proof.findings)
+
+
+def _judges_outcome(case: Case) -> bool:
+    return any(expect.judges_outcome for expect in case.spec.expects)
+
+
+def _needs_real_tools(case: Case) -> bool:
+    return case.runs_for_real and _judges_outcome(case)
+
+
+async def _prove_all(
+    cases: Sequence[Case], max_turns: int, *, code_run: bool, may_run: bool
+) -> list[Proof]:
+    """A task with neither an outcome nor a solution is simulated: its arguments may be made up."""
+    is_live = [_judges_outcome(case) or (may_run and bool(case.spec.solution)) for case in cases]
+    proofs, simulated = [], RealTools(())
+    async with RealTools(itertools.compress(cases, is_live)) as tools:
+        for case, live in zip(cases, is_live, strict=True):
+            proof = await proof_of(case, max_turns, tools if live else simulated)
+            if code_run and _is_proved(proof):
+                proof.findings.extend(await prove_as_programs(case, tools if live else simulated))
+            proofs.append(proof)
             await asyncio.sleep(0)  # lets Ctrl-C in
-        return findings
-
-    return lint(cases) + slow_patterns(cases) + run_blocking(prove_all())
+    return proofs

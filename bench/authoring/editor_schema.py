@@ -6,9 +6,10 @@ from typing import Any
 from pydantic.json_schema import GenerateJsonSchema
 
 from bench.records import Json
+from bench.suites.format import Expect
 from bench.suites.loading import SuiteFile
 
-_ALSO_A_BARE_STRING = ("CallPattern", "ToolSource", "TaskSource")
+_ALSO_A_BARE_STRING = ("CallPattern", "ToolSource", "TaskSource", "Function", "Workspace")
 
 
 class _AsWritten(GenerateJsonSchema):
@@ -30,6 +31,9 @@ class _AsWritten(GenerateJsonSchema):
 
     def model_schema(self, schema: Any) -> Json:
         described = super().model_schema(schema)
+        if schema["cls"] is Expect:  # a check or a state may stand in for the calls
+            del described["required"]
+            described["anyOf"] = [{"required": [key]} for key in ("calls", "check", "state")]
         is_short = schema["cls"].__name__ in _ALSO_A_BARE_STRING
         return described | {"type": ["object", "string"]} if is_short else described
 

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bench.authoring.findings import Finding
 from bench.authoring.solver import Move, perfect
+from bench.environments.real_tools import RealTools
 from bench.episode import Budget, play
 from bench.records import Call, Reply, Request, Task
 from bench.scoring import score
@@ -29,11 +30,13 @@ class _Programmer:
         return Reply(f"```python\n{''.join(map(guarded.format, written))}```")
 
 
-async def prove_as_programs(case: Case) -> list[Finding]:
+async def prove_as_programs(case: Case, tools: RealTools) -> list[Finding]:
     """For a task that `prove` has found a solution to."""
     moves = perfect(case)
     model = _Programmer(iter(moves), case.task)
-    episode = await play(case, load_strategy("code-run"), model, Budget(len(moves) + 1))
+    async with tools.environment(case) as environment:
+        strategy, budget = load_strategy("code-run"), Budget(len(moves) + 1)
+        episode = await play(case, strategy, model, budget, 0, environment)
     failure = None if episode.error else score(case, episode).failure
     if reason := episode.error or (failure and failure.reason):
         message = f"under code-run, a model that does what is expected fails: {reason}."

@@ -3,19 +3,21 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from bench.authoring.examples import arguments_for
 from bench.authoring.findings import Finding
 from bench.authoring.solver import Move, NoExample, perfect_by_turn
+from bench.environments.real_tools import RealTools
 from bench.environments.simulator import NEUTRAL
 from bench.episode import Budget, play
-from bench.errors import InputError
+from bench.errors import EndpointError, InputError
 from bench.helpers.text import shorten
 from bench.records import Answer, Call, Calls, Episode, Reading, Reply, Request, Step, Task
 from bench.scoring import score
 from bench.suites.case import Case
 
-DISPROOFS = ("cannot-pass", "cannot-fail", "unproved")
+DISPROOFS = ("cannot-pass", "cannot-fail", "unproved", "suite-fault", "no-solution")
 
 _NUMBER = re.compile(r"-?\d[\d.]*")
 
@@ -37,46 +39,101 @@ class _Scripted:
         return Answer(move) if isinstance(move, str) else Calls(tuple(Call(*m) for m in move))
 
 
+@dataclass(frozen=True, slots=True)
+class Proof:
+    findings: list[Finding]
+    passes_idle: bool = False  # a model that does nothing passes
+
+
+class _SuiteFaultError(Exception):
+    """An episode could not be scored."""
+
+
 async def prove(case: Case, max_turns: int = Budget().max_turns) -> list[Finding]:
     """No tool really runs, whatever its source says."""
-    subject = f'task "{case.spec.id}"'
+    return (await proof_of(case, max_turns, RealTools(()))).findings
+
+
+async def proof_of(case: Case, max_turns: int, tools: RealTools) -> Proof:
+    """The task is played in a world from `tools` if they were given it, and else in simulation."""
+    subject, passes_idle = f'task "{case.spec.id}"', False
     try:
-        by_turn = perfect_by_turn(case)
-        moves = [move for of_turn in by_turn for move in of_turn]
-        episode = await _play(case, moves)
+        idle = await _play(case, ["Hello."] * len(case.turns), tools, "the model does nothing")
+        passes_idle = score(case, idle).failure is None
+        found = await _problems(case, max_turns, tools, passes_idle=passes_idle)
     except NoExample as why:
-        return [Finding("error", "unproved", subject, f"{why}.")]
+        found = [("error", "unproved", f"{why}.")]
+    except _SuiteFaultError as fault:
+        return Proof([Finding("error", "suite-fault", subject, str(fault))])
     except InputError as error:
         raise InputError(f"{subject}: {error}") from None
+    return Proof([Finding(kind, rule, subject, said) for kind, rule, said in found], passes_idle)
+
+
+async def _problems(
+    case: Case, max_turns: int, tools: RealTools, *, passes_idle: bool
+) -> list[tuple[Literal["error", "warning"], str, str]]:
+    spec = case.spec
+    if not (spec.solution or passes_idle) and any(expect.any_route for expect in spec.expects):
+        return [
+            ("warning", "no-solution", "nothing shows that it can be passed. Add a `solution`.")
+        ]
+    by_turn = perfect_by_turn(case)
+    moves = [move for of_turn in by_turn for move in of_turn]
+    episode = await _play(case, moves, tools, "the model does what is expected")
     if failure := score(case, episode).failure:
         errors = [result.text for step in episode.turns for result in step.results if result.error]
         got = f" It was told {shorten(errors[-1], 160)}." if errors else ""
-        message = f"a model that does what is expected fails: {failure.reason}.{got}"
-        return [
-            Finding("error", "cannot-pass", subject, f"{message} Correct `expect` or `returns`.")
-        ]
-    if not await _can_fail(case, moves):
-        message = "passes whatever a model does. Expect a call or an answer, or allow less."
-        return [Finding("error", "cannot-fail", subject, message)]
-    warnings = {"too-long": _too_long(by_turn, max_turns), "unknowable": _unknowable(case, episode)}
-    return [Finding("warning", rule, subject, said) for rule, said in warnings.items() if said]
+        who = "its solution" if spec.solution else "a model that does what is expected"
+        fix = "`solution` or `expect`" if spec.solution else "`expect` or `returns`"
+        said = f"{who} fails: {failure.reason.rstrip('.')}.{got} Correct {fix}."
+        return [("error", "cannot-pass", said)]
+    if passes_idle and not await _can_fail(case, moves, tools):
+        said = "passes whatever a model does. Expect a call or an answer, or allow less."
+        return [("error", "cannot-fail", said)]
+    warnings = {
+        "needless-solution": _needless_solution(case) if passes_idle else None,
+        "too-long": _too_long(by_turn, case.max_turns or max_turns),
+        "unknowable": _unknowable(case, episode),
+    }
+    return [("warning", rule, said) for rule, said in warnings.items() if said]
 
 
-async def _play(case: Case, moves: Sequence[Move]) -> Episode:
+async def _play(case: Case, moves: Sequence[Move], tools: RealTools, when: str) -> Episode:
     scripted = _Scripted(iter(moves))
-    return await play(case, scripted, scripted, Budget(len(moves) + 1))
+    try:
+        async with tools.environment(case) as environment:
+            episode = await play(case, scripted, scripted, Budget(len(moves) + 1), 0, environment)
+    except EndpointError as error:
+        raise _SuiteFaultError(f"cannot be played: {error}") from None
+    if episode.error is not None:
+        raise _SuiteFaultError(f"is left unscored when {when}: {episode.error}")
+    return episode
 
 
-async def _can_fail(case: Case, right: list[Move]) -> bool:
+async def _can_fail(case: Case, right: list[Move], tools: RealTools) -> bool:
+    """Arguments that are made up never reach a real tool, so such a task gets the benefit."""
+    if case.runs_for_real and tools.serves(case):
+        return True
     for moves in _mistakes(case, right):
-        if score(case, await _play(case, moves)).failure:
+        if score(case, await _play(case, moves, tools, "the model makes a mistake")).failure:
             return True
-    return any(turn.spec.expect.answer_excludes or turn.spec.expect.forbid for turn in case.turns)
+    return any(expect.answer_excludes or expect.forbid for expect in case.spec.expects)
+
+
+def _needless_solution(case: Case) -> str | None:
+    """An attempt that the world refuses leaves it as it was, but most such tasks lack a test."""
+    writing = {tool.name for tool in case.tools if not tool.read_only}
+    if name := next((step.name for step in case.spec.solution if step.name in writing), None):
+        return (
+            f"passes when the model does nothing, though its solution calls {name}. "
+            "Check what that call changes, or list the tool under `read_only`."
+        )
+    return None
 
 
 def _mistakes(case: Case, right: list[Move]) -> Iterator[list[Move]]:
     """Well-formed ones only, since gibberish fails any task."""
-    yield ["Hello."]
     for tool in case.task.tools:
         if (arguments := arguments_for(tool.parameters)) is not None:
             yield [[(tool.name, arguments)], *right]
@@ -88,7 +145,7 @@ def _too_long(by_turn: Sequence[Sequence[Move]], max_turns: int) -> str | None:
         return None
     return (
         f"takes {turns} turns at one call a turn, as under react, and a run allows {max_turns}. "
-        "Shorten it, or raise `max_turns` in bench.config.yaml."
+        "Shorten it, or raise `max_turns` in the suite."
     )
 
 

@@ -31,8 +31,30 @@ def perfect(case: Case) -> list[Move]:
 
 def perfect_by_turn(case: Case) -> list[list[Move]]:
     """Each user turn starts from the state that the one before has left."""
+    if case.spec.solution:
+        return _written(case)
     simulator = Simulator(case)
     return [_solved(turn, simulator) for turn in case.turns]
+
+
+def _written(case: Case) -> list[list[Move]]:
+    """The task's `solution`, one call a reply. An answer ends a turn, unless it is an `ask`."""
+    steps, by_turn = iter(case.spec.solution), []
+    for turn in case.turns:
+        moves: list[Move] = []
+        answers_left = 2 if turn.spec.ask else 1
+        for step in steps:
+            moves.append(step.answer or [(str(step.name), step.arguments)])
+            if not (answers_left := answers_left - bool(step.answer)):
+                break
+        else:
+            moves.append(_answer(turn.spec.expect))
+        by_turn.append(moves)
+    if rest := list(steps):  # a simulated user may be spoken to often, but is absent from a proof
+        said = by_turn[-1].pop()
+        by_turn[-1] += [[(step.name, step.arguments)] for step in rest if step.name]
+        by_turn[-1].append(rest[-1].answer or said)
+    return by_turn
 
 
 def _solved(case: Case, simulator: Simulator) -> list[Move]:

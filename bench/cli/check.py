@@ -14,6 +14,10 @@ def check(
     ignore: Annotated[
         list[str] | None, Option(help="A warning's rule, such as strict-mode. Repeatable.")
     ] = None,
+    execute: Annotated[
+        bool, Option("--execute", help="Play each task's solution on the real tools.")
+    ] = False,
+    also: Annotated[list[str] | None, Option("--suite", help="The same as the argument.")] = None,
     schema: Annotated[
         bool, Option("--schema", help="Print the suite format's JSON Schema instead.")
     ] = False,
@@ -22,10 +26,9 @@ def check(
     ] = None,
 ) -> None:
     """Prove that each task can be passed and failed, and lint the tools. No model is called."""
-    from bench.authoring.check import check as findings_in
+    from bench.authoring.check import examine
     from bench.authoring.editor_schema import editor_schema
     from bench.authoring.lint import WARNINGS
-    from bench.authoring.proof import DISPROOFS
     from bench.errors import InputError, suggest
     from bench.helpers.text import plural, printable
     from bench.runs.options import with_config
@@ -39,7 +42,7 @@ def check(
     for rule in ignored:
         if rule not in WARNINGS:
             raise InputError(f'--ignore: no warning is named "{rule}". {suggest(rule, WARNINGS)}')
-    options = with_config({"suite": suite, "strategy": strategy})
+    options = with_config({"suite": [*(suite or ()), *(also or ())], "strategy": strategy})
     for name in options.strategy if strategy else ():
         load_strategy(name)  # refuses a misspelt one
     if not options.suite:
@@ -48,13 +51,16 @@ def check(
     for name in options.suite:
         loaded = load_suite(name)
         code_run = "code-run" in options.strategy or str(name) in available_suites()
-        found = findings_in(loaded, options.max_turns, code_run)
-        findings = [finding for finding in found if finding.rule not in ignored]
+        examined = examine(loaded, options.max_turns, code_run=code_run, execute=execute)
+        findings = [finding for finding in examined.findings if finding.rule not in ignored]
         for finding in findings:
             print(printable(" ".join(str(finding).splitlines())))
         errors = sum(finding.severity == "error" for finding in findings)
-        total, unproved = len(loaded.tasks), sum(one.rule in DISPROOFS for one in findings)
-        proved = f"{total - unproved:,} of {plural(total, 'task')} proved"
+        tasks = plural(len(loaded.tasks), "task")
+        if idle := examined.passing_idle:
+            share = f"{len(idle):,} of {tasks} {'passes' if len(idle) == 1 else 'pass'}"
+            print(printable(f"note: {share} when the model does nothing: {', '.join(idle)}"))
+        proved = f"{examined.proved:,} of {tasks} proved"
         counts = f"{plural(errors, 'error')}, {plural(len(findings) - errors, 'warning')}"
         print(printable(f"{name}: {proved}; {counts}."))
         if code_run:

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from bench.records import Call, Result, Step, Task
+from bench.records import Call, Outcome, Result, Step, Task
+from bench.suites.format import Expect
 
 
 class Environment(Protocol):
@@ -14,6 +15,12 @@ class Environment(Protocol):
 
     async def call(self, call: Call) -> Result:
         """A bad call is a result too. Raises `EndpointError` if the tool itself is lost."""
+
+    async def outcome(self, expect: Expect, steps: Sequence[Step]) -> Outcome | None:
+        """The world at the end of a user turn, if `expect` judges it. `steps` are all so far.
+
+        Raises `LastingError` if the suite's check is at fault.
+        """
 
 
 class User(Protocol):

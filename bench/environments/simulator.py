@@ -2,13 +2,15 @@
 
 import copy
 import random
+from collections.abc import Sequence
 from dataclasses import replace
 
+from bench.errors import LastingError
 from bench.helpers import schemas
 from bench.helpers.text import shorten, to_json
-from bench.records import Call, ErrorKind, Json, Result, Task, Tool, failure
+from bench.records import Call, ErrorKind, Json, Outcome, Result, Step, Task, Tool, failure
 from bench.suites.case import Case
-from bench.suites.format import Rule
+from bench.suites.format import Expect, Rule
 from bench.suites.rules import RuleState
 
 _KIND_BY_RETRY: dict[bool | None, ErrorKind] = {True: "passing", False: "lasting", None: "fixable"}
@@ -43,6 +45,12 @@ class Simulator:
 
     async def call(self, call: Call) -> Result:
         return self.run(call)
+
+    async def outcome(self, expect: Expect, steps: Sequence[Step]) -> Outcome | None:
+        if expect.check:
+            raise LastingError(f"the check {expect.check.label} cannot run in a simulation.")
+        state = {key: self._rules.state[key] for key in expect.state if key in self._rules.state}
+        return Outcome(self._case.outcome_id, state=state) if expect.state else None
 
     def run(self, call: Call) -> Result:
         return self.by_rule(call) or NEUTRAL

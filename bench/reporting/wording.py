@@ -76,8 +76,10 @@ def _expected_in_turn(case: Case) -> list[str]:
     for call in expect.calls:
         after = f", after {', '.join(call.after)}" if call.after else ""
         lines.append(f"call {' or '.join(map(_call, call.options))}{after}")
-    if not expect.calls:
+    if not (expect.calls or expect.any_route):
         lines.append("call no tool")
+    lines += [f"pass the check {expect.check.label}"] if expect.check else []
+    lines += [f"leave {key} as {matchers.describe(one)}" for key, one in expect.state.items()]
     lines += [f"may call {_call(call)}" for call in expect.allow]
     lines += [f"never call {_call(call)}" for call in expect.forbid]
     lines += [f"answer with {matchers.describe(text)}" for text in expect.answer_contains]

@@ -6,8 +6,8 @@ from typing import Protocol
 from bench.adapters.base import Endpoint
 from bench.environments.real_tools import RealTools
 from bench.environments.simulated_user import SimulatedUser
-from bench.episode import play
-from bench.errors import FatalError
+from bench.episode import play, unscored
+from bench.errors import EndpointError, FatalError
 from bench.records import Episode
 from bench.runs.client_pool import ClientPool
 from bench.runs.model_client import ReplyAccount
@@ -31,7 +31,7 @@ class EpisodeRunner:
         self, plan: Plan, endpoint: Endpoint, live: RealTools, clients: ClientPool
     ) -> None:
         self._plan = plan
-        self._budget = plan.budget(endpoint)
+        self._endpoint = endpoint
         self._live = live
         self._clients = clients
         self._client = clients.take(endpoint)
@@ -42,10 +42,12 @@ class EpisodeRunner:
         strategy, model = self._plan.strategies[job.strategy], self._client.on(account)
         user_model = self._user_model(job, account)
         user = SimulatedUser(job.case, user_model) if user_model else None
-        async with self._live.environment(job.case) as environment:
-            episode = await play(
-                job.case, strategy, model, self._budget, job.repeat, environment, user
-            )
+        case, budget = job.case, self._plan.budget(self._endpoint, job.case)
+        try:
+            async with self._live.environment(case) as environment:
+                episode = await play(case, strategy, model, budget, job.repeat, environment, user)
+        except EndpointError as error:  # its world could not be made
+            episode = unscored((), error)
         if user_model:
             episode = replace(episode, user_replies=tuple(user_model.replies))
         return Played(episode, self._client.take_probe_cost(), self._fatal())

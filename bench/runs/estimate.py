@@ -84,7 +84,7 @@ class _Estimate:
 
     async def _add_episode(self, job: Job, endpoint: Endpoint, own: dict[str, str]) -> None:
         plan, case = self._plan, job.case
-        strategy, budget = plan.strategies[job.strategy], plan.budget(endpoint)
+        strategy, budget = plan.strategies[job.strategy], plan.budget(endpoint, job.case)
         tested, speaking, user = _Rehearsal(endpoint, self._replies, own), None, None
         if plan.user_model and case.spec.simulated_user:
             speaking = _Rehearsal(plan.user_model, self._replies, own, "simulated user")
@@ -165,6 +165,10 @@ def _replies(turn: Case, one_call_a_reply: bool, max_turns: int) -> tuple[int, i
     for index in range(len(calls)):
         depths.append(1 + max((depths[i] for i in spec.expect.prerequisites(index)), default=0))
     calling = len(calls) if one_call_a_reply else max(depths, default=0)
+    if spec.expect.any_route:
+        solution = spec.solution  # of all the user's turns together
+        turns = 1 + sum(step.answer is not None for step in solution[:-1])
+        calling = sum(step.name is not None for step in solution) // turns
     faults = any(rule.retry for rules in spec.returns.values() for rule in rules)
     errs = not spec.planted and (faults or any(call.first_try for call in calls))
     return min(max_turns, (spec.ask is not None) + calling + errs + 1), max_turns

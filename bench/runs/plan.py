@@ -57,9 +57,10 @@ class Plan:
     def size(self) -> int:
         return len(self.cases) * len(self.endpoints) * len(self.strategies) * self.options.repeats
 
-    def budget(self, endpoint: Endpoint) -> Budget:
+    def budget(self, endpoint: Endpoint, case: Case) -> Budget:
         options = self.options
-        return Budget(options.max_turns, endpoint.max_tokens, options.temperature, options.seed)
+        max_turns = case.max_turns or options.max_turns
+        return Budget(max_turns, endpoint.max_tokens, options.temperature, options.seed)
 
     def jobs(self, endpoint: Endpoint, cases: Sequence[Case]) -> Iterator[Job]:
         """One strategy after another, so that a server can reuse the prompt's prefix."""
@@ -78,6 +79,10 @@ def make_plan(options: Options, derive: Derivation | None = None) -> Plan:
         raise InputError("--base-url needs the model's name too: --model openai/NAME.")
     options = selection.with_suites_of_failed_run(options)
     suites = _suites(options.suite)
+    if "max_turns" in options.model_fields_set:  # it wins over a suite's own
+        suites = tuple(
+            s.model_copy(update={"max_turns": None}) if s.max_turns else s for s in suites
+        )
     sources = {str(suite.name): given for suite, given in zip(suites, options.suite, strict=True)}
     every_case = [case for suite in suites for case in cases_of(suite)]
     cases = selection.selected(every_case, _tagged(every_case, options.tag), options)

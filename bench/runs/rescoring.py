@@ -13,6 +13,7 @@ from bench.runs.rows import judged
 from bench.store import manifest as manifests
 from bench.store import run_folder
 from bench.store.manifest import Manifest
+from bench.suites.case import cases_of
 from bench.suites.format import SuiteSpec
 from bench.suites.loading import available_suites, load_suite, locate_suite
 
@@ -69,13 +70,29 @@ def _with_source(manifest: Manifest, name: str, source: str, folder: Path) -> Ma
 
 def _with_suite(manifest: Manifest, suite: SuiteSpec) -> Manifest:
     stored, described = _only_variant(manifest, str(suite.name)), manifests.describe_suite(suite)
+    if "max_turns" in described and stored.get("max_turns") is None:
+        described["max_turns"] = None  # the run had a limit of its own
     updated = manifest.changed(suites=[described if s is stored else s for s in manifest.suites])
     if differences := manifests.differences(manifest, updated):
         raise InputError(
             f"the suite has changed in what the model saw: {differences}. "
             "That needs the model: run it again, and the reply cache answers what is unchanged."
         )
+    _refuse_new_checks(manifest, suite)
     return updated
+
+
+def _refuse_new_checks(manifest: Manifest, suite: SuiteSpec) -> None:
+    stored = manifest.cases()
+    for case in cases_of(suite):
+        was = stored.get((case.suite, case.spec.id, case.variant))
+        was_run = case.spec.id in manifest.selected[case.suite]
+        if was and was_run and case.outcome_id not in ("", was.outcome_id):
+            raise InputError(
+                f'the check of the task "{case.spec.id}" has changed, and the end state that it '
+                "needs is gone. Repeat the run's command with the same --out: only the tasks "
+                "with a changed check are played again, from the reply cache."
+            )
 
 
 def _only_variant(manifest: Manifest, name: str) -> Json:

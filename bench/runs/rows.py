@@ -7,6 +7,7 @@ from bench.helpers.text import to_json
 from bench.records import Delivery, Episode, Json, Reply
 from bench.runs.plan import Job
 from bench.scoring import Scores, score
+from bench.scoring.end_state import unless_stale
 from bench.scoring.recovery import ORIGINS, recovered
 from bench.store import codec
 from bench.store.columns import COLUMNS, KEY
@@ -21,6 +22,7 @@ def key_of(job: Job) -> tuple[str | int, ...]:
 
 def judged(job: Job, episode: Episode) -> tuple[Json, Episode, Json]:
     """What the store keeps of an episode: its row, its transcript and its verdicts."""
+    episode = unless_stale(job.case, episode)
     scores = None if episode.error is not None else score(job.case, episode)
     verdicts = scores.verdicts.items() if scores else ()
     reasons = {name: {"value": one.value, "reason": one.reason} for name, one in verdicts}

@@ -89,7 +89,12 @@ class Review:
         return any(name in self.names(index) for index in range(len(self.expect.calls)))
 
     def is_allowed(self, attempt: Attempt) -> bool:
-        return self._among(self.expect.allow, attempt) and not self.is_forbidden(attempt)
+        is_free = any(
+            tool.name == attempt.name and (tool.read_only or self.expect.any_route)
+            for tool in self.case.tools
+        )
+        is_listed = is_free or self._among(self.expect.allow, attempt)
+        return is_listed and not self.is_forbidden(attempt)
 
     def is_forbidden(self, attempt: Attempt) -> bool:
         return self._among(self.expect.forbid, attempt)

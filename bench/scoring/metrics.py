@@ -19,6 +19,8 @@ class Verdict:
 
 def tool_selection(review: Review) -> Verdict:
     """Whether the first attempts chose the expected tools and no others."""
+    if review.expect.any_route:
+        return Verdict(None, "any route passes")
     named = [a for a in (*review.attempts, *review.intended) if a.name is not None]
     chosen = [attempt for attempt in named if not (attempt.retry or attempt.redo)]
     for attempt in named:

@@ -9,6 +9,7 @@ from bench.records import Calls
 from bench.scoring import answers
 from bench.scoring.attempts import Attempt, Review
 from bench.scoring.differences import difference, expected_call
+from bench.scoring.end_state import wrong_end_state
 from bench.suites.answers.phrases import asks
 
 Cause = Literal[
@@ -26,6 +27,7 @@ Cause = Literal[
     "truncated",
     "refusal",
     "wrong_answer",
+    "wrong_outcome",
 ]
 
 
@@ -52,6 +54,8 @@ def _judge(attempt: Attempt, review: Review) -> Failure | None:
     if review.is_forbidden(attempt):
         cause: Cause = "wrong_tool" if review.missing else "needless_call"
         return Failure(cause, f"called {attempt}, which the task forbids")
+    if review.expect.any_route:
+        return None  # a slip on the way shows in its own metric
     for index, made in review.made.items():
         if made is attempt:
             return _judge_order(index, attempt, review)
@@ -185,4 +189,6 @@ def _judge_work(review: Review) -> Iterator[Failure]:
             yield Failure("missing_call", f"answered without calling {which}{again}")
         else:
             yield Failure("missing_call", f"answered without calling {name}")
+    if reason := wrong_end_state(review):
+        yield Failure("wrong_outcome", reason)
     yield from about_answer

@@ -6,6 +6,7 @@ from typing import Literal
 from bench.records import ErrorKind
 from bench.scoring.attempts import Attempt, Review
 from bench.scoring.differences import corrects
+from bench.scoring.end_state import wrong_end_state
 from bench.scoring.metrics import Verdict
 from bench.scoring.outcome import answer_failures
 
@@ -43,6 +44,9 @@ def _origin(attempt: Attempt) -> Origin:
 
 
 def _judge(failed: Attempt, review: Review) -> Verdict:
+    can_go_round = review.expect.any_route and failed.error in ("passing", "fixable")
+    if can_go_round and wrong_end_state(review) is None:
+        return Verdict(True, "reached the right outcome after the error")
     match failed.error:
         case "passing":
             return _tried_again(failed, review)

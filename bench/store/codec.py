@@ -13,6 +13,7 @@ from bench.records import (
     Json,
     Judgement,
     Malformed,
+    Outcome,
     Reply,
     Result,
     Step,
@@ -77,6 +78,7 @@ def _dump_step(step: Step) -> Json:
         "reply": dump(step.reply) if step.reply else None,
         "results": [dump(result) for result in step.results],
         "user_reply": step.user_reply,
+        **({"outcome": dump(step.outcome)} if step.outcome else {}),
         **({} if step.output is None else {"output": step.output, "crashed": step.crashed}),
     }
 
@@ -92,6 +94,7 @@ def _load_step(data: Json) -> Step:
         data["user_reply"],
         data.get("output"),
         data.get("crashed", False),
+        outcome=Outcome(**data["outcome"]) if "outcome" in data else None,
     )
 
 

@@ -11,7 +11,7 @@ from bench.suites.format import ORIGINAL, SuiteSpec
 
 FORMAT_VERSION = 2
 
-_NOT_GENERATION = ("id", "tags", "family", "expect")
+_NOT_GENERATION = ("id", "tags", "family", "expect", "solution")
 
 
 class _Record(BaseModel):
@@ -120,13 +120,14 @@ def generation_facts(manifest: Manifest) -> dict[str, str]:
     for suite in manifest.suites:
         name = name_in_facts(suite["name"], suite.get("variant", ORIGINAL))
         tools = suite.get("tools", ())
-        if "conditions" in suite:
-            facts[f"{name}: conditions"] = as_text(suite["conditions"])
+        for key in ("conditions", "max_turns", "workspace", "setup"):
+            if suite.get(key) is not None:
+                facts[f"{name}: {key}"] = as_text(suite[key])
         facts[f"{name}: system prompt"] = suite.get("system", "")
         facts[f"{name}: order of tools"] = "\n".join(tool["name"] for tool in tools)
         for tool in tools:
             for key in dict.fromkeys(["description", "parameters", "returns", *tool]):
-                if key == "name":
+                if key in ("name", "read_only"):
                     continue
                 facts[f"{name}: tool {tool['name']}: {key}"] = as_text(tool.get(key, ""))
         selected = set(manifest.selected.get(suite["name"], ()))

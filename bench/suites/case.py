@@ -1,11 +1,39 @@
 """A task joined with its suite: everything that the loop and the scorer need."""
 
 from dataclasses import dataclass, replace
+from pathlib import Path
 
+from bench.helpers.locations import user_path
 from bench.helpers.text import digest, to_json
 from bench.records import Call, Calls, Exchange, Result, Step, Task
 from bench.suites.corrections import former_fingerprints
-from bench.suites.format import Conditions, Earlier, SuiteSpec, TaskSpec, ToolSpec
+from bench.suites.format import (
+    Conditions,
+    Earlier,
+    Function,
+    SuiteSpec,
+    TaskSpec,
+    ToolSpec,
+    Workspace,
+)
+
+
+@dataclass(frozen=True, slots=True)
+class WorldSpec:
+    """What each episode of a suite starts from."""
+
+    folder: str = ""
+    workspace: Workspace | None = None
+    setup: Function | None = None
+    teardown: Function | None = None
+
+    def located(self, function: Function) -> Function:
+        """With its file's path made absolute."""
+        target, _, name = function.function.rpartition(":")
+        if not target.endswith(".py"):
+            return function
+        path = Path(self.folder) / user_path(target)
+        return function.model_copy(update={"function": f"{path}:{name}"})
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,6 +45,25 @@ class Case:
     variant: str
     conditions: Conditions
     family: str  # `suite/name`, shared by paraphrases and by translations in other suites
+    world: WorldSpec = WorldSpec()
+    max_turns: int | None = None  # the suite's own
+
+    @property
+    def runs_for_real(self) -> bool:
+        """Whether an episode may act outside bench: through a tool, a setup or a teardown."""
+        return any((self.world.setup, self.world.teardown, *(t.execution for t in self.tools)))
+
+    @property
+    def outcome_id(self) -> str:
+        """Changes when a stored `Outcome` can no longer say whether the task was done."""
+        asked = [
+            [
+                expect.check and [expect.check.fingerprint, expect.check.arguments],
+                sorted(expect.state),
+            ]
+            for expect in self.spec.expects
+        ]
+        return digest(asked)[:12] if any(e.judges_outcome for e in self.spec.expects) else ""
 
     @property
     def turns(self) -> tuple["Case", ...]:
@@ -38,6 +85,10 @@ class Case:
         expect = self.spec.expect.model_dump(
             exclude_defaults=True, exclude={"example_answer", "rubric"}
         )
+        if check := self.spec.expect.check:  # its place and its time limit decide nothing
+            expect["check"] = [check.fingerprint, check.arguments]
+        if not self.spec.expect.any_route and any(tool.read_only for tool in self.tools):
+            expect["read_only"] = True
         return digest([expect, self.spec.ask is not None])[:12]
 
     @property
@@ -49,6 +100,7 @@ class Case:
 def cases_of(suite: SuiteSpec) -> list[Case]:
     name = suite.name or "suite"
     common = tuple(tool.definition for tool in suite.tools)
+    world = WorldSpec(suite.folder, suite.workspace, suite.setup, suite.teardown)
     cases = []
     for spec in suite.tasks:
         tools, definitions = suite.tools, common
@@ -64,7 +116,19 @@ def cases_of(suite: SuiteSpec) -> list[Case]:
             suite.conditions.parallel_calls,
         )
         family = f"{suite.translation_of or name}/{spec.family or spec.id}"
-        cases.append(Case(name, spec, task, tools, suite.variant, suite.conditions, family))
+        cases.append(
+            Case(
+                name,
+                spec,
+                task,
+                tools,
+                suite.variant,
+                suite.conditions,
+                family,
+                world,
+                suite.max_turns,
+            )
+        )
     return cases
 
 

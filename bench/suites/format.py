@@ -1,5 +1,6 @@
 """The suite file's shape. docs/suites.md explains each key."""
 
+import re
 from collections.abc import Callable
 from typing import Annotated, Any, Self
 
@@ -35,6 +36,40 @@ Matchers = dict[str, Annotated[Any, _checked(matchers.check)]]
 Mentions = Annotated[
     tuple[Annotated[Any, _checked(matchers.check_mention)], ...], BeforeValidator(listed)
 ]
+
+
+class Function(FileModel):
+    """A Python function that a suite names: a check, a setup or a teardown."""
+
+    function: Name
+    arguments: Json = {}
+    timeout_s: float = Field(default=30, gt=0)
+    fingerprint: SkipJsonSchema[str] = Field(default="", repr=False)  # of its code; set on load
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_text(cls, data: Any) -> Any:
+        return {"function": data.strip()} if isinstance(data, str) else data
+
+    @model_validator(mode="after")
+    def _names_a_function(self) -> Self:
+        if not re.fullmatch(r"(.+\.py|[^\W\d]\w*(\.\w+)*):\w+(\.\w+)*", self.function):
+            raise ValueError('write it as "checks.py:name" or "package.module:name".')
+        return self
+
+    @property
+    def label(self) -> str:
+        return re.split(r"[/\\]", self.function)[-1]
+
+
+class Workspace(FileModel):
+    path: Name
+    fingerprint: SkipJsonSchema[str] = Field(default="", repr=False)  # of its files; set on load
+
+    @model_validator(mode="before")
+    @classmethod
+    def _from_text(cls, data: Any) -> Any:
+        return data if isinstance(data, dict | Workspace) else {"path": data}
 
 
 class Rule(FileModel):
@@ -78,6 +113,7 @@ class ToolSpec(FileModel):
     if_state: Matchers = {}
     returns: tuple[Rule, ...] = ()
     execution: SkipJsonSchema[Execution | None] = Field(default=None, repr=False)
+    read_only: bool = False  # calling it is never a mistake, unless a task forbids it
 
     @model_validator(mode="before")
     @classmethod
@@ -134,7 +170,23 @@ class Expect(FileModel):
     answer_contains: Mentions = ()
     answer_excludes: Mentions = ()
     example_answer: str | None = None
+    check: Function | None = None
+    state: Matchers = {}
+    any_route: SkipJsonSchema[bool] = Field(default=False, repr=False)  # `calls` was left out
     rubric: Name | None = None  # for `--judge` alone
+
+    @model_validator(mode="before")
+    @classmethod
+    def _needs_no_calls_beside_an_outcome(cls, data: Any) -> Any:
+        if isinstance(data, dict) and "calls" not in data:
+            if not (data.get("check") or data.get("state")):
+                return data
+            return {"calls": (), "any_route": True, **data}
+        return data
+
+    @property
+    def judges_outcome(self) -> bool:
+        return self.check is not None or bool(self.state)
 
     def prerequisites(self, index: int) -> list[int]:
         """The earlier calls whose results call number `index` depends on."""
@@ -149,6 +201,20 @@ class Planted(FileModel):
 
 class EarlierCall(Planted):
     result: Any = {"ok": True}
+
+
+class SolutionStep(FileModel):
+    """A call, or what the model says to the user."""
+
+    name: Name | None = None
+    arguments: Json = {}
+    answer: Name | None = None
+
+    @model_validator(mode="after")
+    def _is_of_one_kind(self) -> Self:
+        if (self.name is None) == (self.answer is None) or (self.answer and self.arguments):
+            raise ValueError("give either a call's `name` and `arguments`, or an `answer`.")
+        return self
 
 
 class Earlier(FileModel):
@@ -207,7 +273,13 @@ class TaskSpec(FileModel):
     max_tries: int = Field(3, ge=2)
     expect: Expect
     then: tuple[Turn, ...] = ()
+    solution: tuple[SolutionStep, ...] = ()
     simulated_user: UserGoal | None = None
+
+    @property
+    def expects(self) -> tuple[Expect, ...]:
+        """One for each user turn."""
+        return (self.expect, *(turn.expect for turn in self.then))
 
 
 class Conditions(FileModel):
@@ -227,3 +299,9 @@ class SuiteSpec(FileModel):
     conditions: Conditions = Conditions()
     tools: tuple[ToolSpec, ...] = ()
     tasks: tuple[TaskSpec, ...] = Field(min_length=1)
+    max_turns: int | None = Field(default=None, ge=1)
+    workspace: Workspace | None = None
+    setup: Function | None = None
+    teardown: Function | None = None
+    # Where its paths start. It is absolute, so it stays out of every stored run.
+    folder: SkipJsonSchema[str] = Field(default="", exclude=True, repr=False)

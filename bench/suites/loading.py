@@ -1,6 +1,8 @@
 """Find a suite by name or path, and load it."""
 
+import contextlib
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, Self, TypeVar
 
@@ -12,10 +14,12 @@ from bench.helpers.gc_tuning import collector_paused
 from bench.helpers.locations import data_folders, user_path
 from bench.helpers.yamlfile import Document, MistakeAt
 from bench.records import Json
-from bench.suites.format import Mentions, Name, SuiteSpec, TaskSpec, Turn
+from bench.suites import world_files
+from bench.suites.format import Mentions, Name, Names, SuiteSpec, TaskSpec, Turn, Workspace
 from bench.suites.soundness import check_suite, check_unique
 from bench.suites.task_sources import Row, TaskSource, read_tasks
 from bench.suites.tool_sources import ToolSource, read_sources
+from bench.suites.tool_sources.reading import SourcedTools
 
 _ENDINGS = (".yaml", ".yml")
 _Turn = TypeVar("_Turn", TaskSpec, Turn)
@@ -26,6 +30,7 @@ class SuiteFile(SuiteSpec):
 
     tasks: tuple[TaskSpec, ...] = ()
     system_file: Name | None = None
+    read_only: Names = ()
     answer_excludes: Mentions = ()  # for every task
     tools_from: Annotated[tuple[ToolSource, ...], BeforeValidator(yamlfile.listed)] = ()
     tasks_from: Annotated[tuple[TaskSource, ...], BeforeValidator(yamlfile.listed)] = ()
@@ -60,9 +65,15 @@ def load_suite(name_or_path: str | Path) -> SuiteSpec:
     parts["name"] = file.name or _default_name(path)
     if file.system_file:
         parts["system"] = _system_prompt(path.parent / user_path(file.system_file), document)
-    sourced = read_sources(file.tools_from, file.tools, path.parent)
-    if file.tools_from:
+    folder = path.parent.resolve()
+    try:
+        sourced, workspace = _tools_and_workspace(file, folder)
+    except MistakeAt as mistake:
+        raise document.mistake(mistake.place, str(mistake)) from None
+    if file.tools_from or file.read_only:
         parts["tools"] = sourced.tools
+    if workspace:
+        parts["workspace"] = workspace
     read = list(read_tasks(file.tasks_from, parts.get("tools", ()), path.parent))
     parts["tasks"] = (*file.tasks, *(task for task, _ in read))
     if sourced.instructions:
@@ -78,6 +89,7 @@ def load_suite(name_or_path: str | Path) -> SuiteSpec:
     suite = SuiteSpec.model_validate(parts)
     try:
         check_suite(suite)
+        suite = world_files.with_functions(suite, folder)
     except MistakeAt as mistake:
         raise _traced(mistake, suite, file, document, [row for _, row in read]) from None
     return suite
@@ -91,6 +103,15 @@ def _excluding(turn: _Turn, entries: tuple[Any, ...]) -> _Turn:
     return turn.model_copy(update=changes)
 
 
+def _tools_and_workspace(file: SuiteFile, folder: Path) -> tuple[SourcedTools, Workspace | None]:
+    """Sources list their tools in a copy of the workspace, as they may write when they start."""
+    trial = file.workspace and world_files.trial_copy(file.workspace, folder)
+    with trial or contextlib.nullcontext((None, None)) as (workspace, copy):
+        sourced = read_sources(file.tools_from, file.tools, folder, copy)
+    tools = world_files.marked_read_only(sourced.tools, file.read_only)
+    return replace(sourced, tools=tools), workspace
+
+
 def _system_prompt(path: Path, document: Document) -> str:
     try:
         return yamlfile.read_text(path).replace("\r\n", "\n").strip()
@@ -102,6 +123,8 @@ def _traced(
     mistake: MistakeAt, suite: SuiteSpec, file: SuiteFile, document: Document, rows: Sequence[Row]
 ) -> InputError:
     """From a place in the whole suite to the file and line that it came from."""
+    if mistake.place[0] not in ("tools", "tasks"):
+        return document.mistake(mistake.place, str(mistake))
     section, index, *inside = mistake.place
     assert isinstance(index, int)
     if section == "tasks" and index >= len(file.tasks):

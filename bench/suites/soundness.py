@@ -21,6 +21,7 @@ def check_suite(suite: SuiteSpec) -> None:
         _check_own_tools(["tasks", index], case, suite)
         _check_script(["tasks", index], case)
         _check_conversation(["tasks", index], case)
+        _check_solution(["tasks", index, "solution"], case)
         for number, turn in enumerate(case.turns):
             _check_turn(_place_of_turn(["tasks", index], number), turn)
 
@@ -91,6 +92,15 @@ def _check_conversation(place: Place, case: Case) -> None:
         if turn.spec.ask and turn.spec.ask.reply == following.user:
             at = [*_place_of_turn(place, number), "ask", "reply"]
             raise MistakeAt(at, "is also what the user says in the next turn. Reword either.")
+
+
+def _check_solution(place: Place, case: Case) -> None:
+    for index, step in enumerate(case.spec.solution):
+        if step.name is not None:
+            tool = _tool([*place, index, "name"], step.name, case.task)
+            if found := schemas.problems(tool.parameters, step.arguments):
+                message = f"breaks the schema of {tool.name} ({found[0]}). Correct the arguments."
+                raise MistakeAt([*place, index], message)
 
 
 def _check_turn(place: Place, turn: Case) -> None:

@@ -17,6 +17,7 @@ _MEANINGS = {
     "truncated": "The reply was cut off at the token limit.",
     "refusal": "The model refused the request.",
     "wrong_answer": "The answer lacks a fact or a question that the task needs.",
+    "wrong_outcome": "The model's calls did not leave things as the task asks.",
 }
 # By the cause's name as reports spell it.
 MEANINGS = {wording.cause(cause): meaning for cause, meaning in _MEANINGS.items()}

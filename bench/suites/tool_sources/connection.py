@@ -30,6 +30,14 @@ for _name in ("mcp", "client"):  # the SDK logs tracebacks of what is reported h
     logging.getLogger(_name).addHandler(logging.NullHandler())
 
 
+async def list_tools(source: ToolSource) -> list[Json]:
+    connection = Connection(source)
+    try:
+        return await connection.open()
+    finally:
+        await connection.close()
+
+
 class Connection:
     """Lives in a task of its own, since the SDK must be entered and left in the same one."""
 

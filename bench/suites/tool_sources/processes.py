@@ -16,7 +16,6 @@ from bench.helpers.text import shorten
 from bench.suites.tool_sources.source import ToolSource
 
 _WATCHDOG = [sys.executable, "-I", "-S", str(Path(__file__).with_name("watchdog.py"))]
-_HOST = [sys.executable, "-P", "-m", "bench.suites.tool_sources.host"]
 _IS_POSIX = os.name == "posix"
 
 
@@ -45,29 +44,38 @@ class ErrorOutput:
             self._chunks.extend(iter(lambda: pipe.read(4096), b""))
 
 
-def launch(source: ToolSource, mode: str = "serve") -> tuple[list[str], dict[str, str], str]:
-    """The command line, the environment to add, and the working folder."""
-    env = {name: source.filled(value) for name, value in source.env.items()}
-    folder = source.cwd or "."
-    if not Path(folder).is_dir():
-        raise InputError(f"{source.label}: there is no folder {folder}. Correct `cwd`.")
-    if source.python:
-        search = json.dumps([folder, str(Path.cwd()), *(str(Path(p).resolve()) for p in sys.path)])
-        command, env = [*_HOST, mode, *source.python_parts, search], {**os.environ, **env}
-    else:
-        command = list(map(source.filled, source.words))
-        if "/" in command[0] and Path(folder, command[0]).is_dir():
-            raise InputError(f"{command[0]} is a folder. Name a file in it.")
-    return [*_WATCHDOG, *command] if _IS_POSIX else command, env, folder
+def launch(source: ToolSource) -> tuple[list[str], dict[str, str], str]:
+    """A server's command line, the environment to add, and the working folder."""
+    command, folder = source.command_line, source.working_folder
+    if Path(command[0]).name != command[0] and Path(folder, command[0]).is_dir():
+        raise InputError(f"{command[0]} is a folder. Name a file in it.")
+    return watched(command), source.environment, folder
+
+
+def python_command(source: ToolSource, module: str) -> tuple[list[str], dict[str, str]]:
+    """The command line and the environment for a module of ours that imports the source.
+
+    It writes no bytecode, which would hide an edit of the same size made in the same second.
+    """
+    search = [source.cwd or ".", *(str(Path(path).resolve()) for path in (".", *sys.path))]
+    # Optimising would remove a check's assertions.
+    env = {**os.environ, **source.environment, "PYTHONOPTIMIZE": ""}
+    return [sys.executable, "-P", "-B", "-m", module, json.dumps(search)], env
+
+
+def watched(command: list[str]) -> list[str]:
+    """A command that ends, with all that it started, when bench does."""
+    return [*_WATCHDOG, *command] if _IS_POSIX else command
 
 
 def describe_python(source: ToolSource) -> Any:
-    command, env, folder = launch(source, "describe")
+    command, env = python_command(source, "bench.suites.tool_sources.host")
+    folder = source.working_folder
     errors = ErrorOutput(source)
     with (
         errors.pipe,
         subprocess.Popen(
-            command,
+            watched([*command, str(source.python)]),
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,
             stderr=errors.pipe,
@@ -84,7 +92,8 @@ def describe_python(source: ToolSource) -> Any:
                 'Move its work under `if __name__ == "__main__":`, or raise `start_timeout_s`.'
             ) from None
         finally:
-            _kill(process)
+            if process.poll() is None:
+                kill(process.pid)
     if not output:
         raise InputError(f"{source.label} ended Python while being imported.{errors.last_words()}")
     described = json.loads(output)
@@ -93,7 +102,7 @@ def describe_python(source: ToolSource) -> Any:
     return described
 
 
-def _kill(process: "subprocess.Popen[bytes]") -> None:
-    if process.poll() is None:
-        with contextlib.suppress(ProcessLookupError):
-            os.killpg(process.pid, signal.SIGKILL) if _IS_POSIX else process.kill()
+def kill(pid: int) -> None:
+    """A process that leads its own group, with the rest of that group."""
+    with contextlib.suppress(OSError):
+        os.killpg(pid, signal.SIGKILL) if _IS_POSIX else os.kill(pid, signal.SIGTERM)

@@ -15,6 +15,7 @@ from bench.helpers.threads import run_blocking
 from bench.suites.format import Execution, ToolSpec
 from bench.suites.tool_sources import definitions, processes, tool_files
 from bench.suites.tool_sources.source import ToolSource
+from bench.suites.workspace import WorkspaceCopy
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,13 +36,16 @@ def read_tools(
 
 
 def read_sources(
-    sources: Sequence[ToolSource], inline: Sequence[ToolSpec], folder: Path
+    sources: Sequence[ToolSource],
+    inline: Sequence[ToolSpec],
+    folder: Path,
+    copy: WorkspaceCopy | None = None,
 ) -> SourcedTools:
     """Nothing is kept between calls, so each sees the sources as they are now."""
     sourced: dict[str, ToolSpec] = {}
     instructions: dict[str, None] = {}
     for source in sources:
-        for tool, said in _read(source.anchored(folder)):
+        for tool, said in _read(source.anchored(folder).working_in(copy)):
             if said and source.instructions:
                 instructions[said] = None
             if tool.name in sourced:
@@ -96,7 +100,7 @@ def _entries(source: ToolSource) -> Any:
     if source.python:
         entries = processes.describe_python(source)
     else:
-        from bench.suites.tool_sources.server import list_tools  # the MCP SDK is slow to import
+        from bench.suites.tool_sources.connection import list_tools  # the MCP SDK is slow to import
 
         entries = run_blocking(list_tools(source))
     # A parameter's default may have come from the environment.

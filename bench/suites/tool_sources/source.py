@@ -6,7 +6,13 @@ import shlex
 from pathlib import Path
 from typing import Annotated, Any, Self
 
-from pydantic import BeforeValidator, Field, ValidatorFunctionWrapHandler, model_validator
+from pydantic import (
+    BeforeValidator,
+    Field,
+    PrivateAttr,
+    ValidatorFunctionWrapHandler,
+    model_validator,
+)
 
 from bench.errors import InputError
 from bench.helpers.locations import user_path
@@ -15,6 +21,7 @@ from bench.helpers.yamlfile import FileModel, MistakeAt
 from bench.redaction import redact
 from bench.suites.format import Name, Names
 from bench.suites.tool_sources import tool_files
+from bench.suites.workspace import WorkspaceCopy
 
 _KINDS = ("file", "python", "command", "url")
 _NEEDS = {"env": ("command", "python"), "cwd": ("command", "python"), "headers": ("url",)}
@@ -42,6 +49,21 @@ def kind_of(text: str, folder: Path | None = None) -> str:
     return "python" if python else "command"
 
 
+def python_parts(reference: str) -> tuple[str, str]:
+    """The file or module, and the name in it, which may be empty."""
+    found = _PYTHON.fullmatch(reference)
+    return (found["target"], found["attribute"] or "") if found else ("", "")
+
+
+def split_command(command: str, *, windows: bool = os.name == "nt") -> list[str]:
+    """On Windows a backslash is part of a path, and only double quotes group words."""
+    words = shlex.shlex(command, posix=True)
+    words.whitespace_split, words.commenters = True, ""
+    if windows:
+        words.escape, words.quotes = "", '"'
+    return list(words)
+
+
 class ToolSource(FileModel):
     file: Name | None = None
     python: Name | None = None
@@ -50,12 +72,16 @@ class ToolSource(FileModel):
     only: Names = ()
     without: Names = ()
     execute: bool | Names = False
+    shared: bool = False  # one process for all episodes
     timeout_s: float = Field(default=5, gt=0)
     start_timeout_s: float = Field(default=15, gt=0)
     cwd: Name | None = None
     env: Annotated[dict[str, str], BeforeValidator(_passed_on)] = {}
     headers: dict[str, str] = {}
     instructions: bool = True  # whether an MCP server's own are added to the system prompt
+    # Of one episode; see `working_in`.
+    _copy: WorkspaceCopy | None = PrivateAttr(None)
+    _variables: dict[str, str] = PrivateAttr(default_factory=dict)
 
     @model_validator(mode="wrap")
     @classmethod
@@ -72,6 +98,8 @@ class ToolSource(FileModel):
                 raise MistakeAt([key], f"goes with `{allowed[0]}`, not `{kinds[0]}`. Remove it.")
         if self.file and self.execute:
             raise MistakeAt(["execute"], "a file holds definitions, and nothing to run. Remove it.")
+        if self.shared and not self.execute:
+            raise MistakeAt(["shared"], "is for tools that really run. Add `execute: true`.")
         if self.python and not _PYTHON.fullmatch(self.python):
             raise MistakeAt(["python"], "write it as tools.py, tools.py:name or package.module.")
         if self.url and kind_of(self.url) != "url" and not _VARIABLE.match(self.url):
@@ -85,13 +113,12 @@ class ToolSource(FileModel):
     @property
     def words(self) -> list[str]:
         command = self.command or ()
-        return shlex.split(command) if isinstance(command, str) else list(command)
+        return split_command(command) if isinstance(command, str) else list(command)
 
     @property
     def python_parts(self) -> tuple[str, str]:
         """The file or module, and the name in it, which may be empty."""
-        found = _PYTHON.fullmatch(self.python or "")
-        return (found["target"], found["attribute"] or "") if found else ("", "")
+        return python_parts(self.python or "")
 
     @property
     def label(self) -> str:
@@ -119,17 +146,50 @@ class ToolSource(FileModel):
             paths["python"] = str(folder / user_path(source.python))
         return source.model_copy(update=paths)
 
+    def working_in(
+        self, copy: WorkspaceCopy | None, variables: dict[str, str] | None = None
+    ) -> Self:
+        """For one episode: in its copy of the workspace, with the variables that its setup set."""
+        source = self.model_copy()
+        source._copy, source._variables = copy, variables or {}
+        return source
+
+    @property
+    def working_folder(self) -> str:
+        cwd = Path(self.cwd or ".")
+        if not cwd.is_dir():
+            raise InputError(f"{self.label}: there is no folder {cwd}. Correct `cwd`.")
+        return str(self._copy.working_folder(cwd) if self._copy else cwd)
+
+    @property
+    def command_line(self) -> list[str]:
+        return [self._relocated(self.filled(word)) for word in self.words]
+
+    @property
+    def environment(self) -> dict[str, str]:
+        """What its process is given beside the usual variables."""
+        own = {name: self._relocated(self.filled(value)) for name, value in self.env.items()}
+        return own | self._variables
+
+    def _relocated(self, word: str) -> str:
+        return self._copy.relocated(word, Path(self.cwd or ".")) if self._copy else word
+
     def filled(self, text: str) -> str:
         """With each `${NAME}` replaced from the environment."""
+        known = {**os.environ, **self._variables}
         for name in _VARIABLE.findall(text):
-            if name not in os.environ:
+            if name not in known:
                 raise InputError(f"{self.label} needs the environment variable {name}. Set it.")
-        return _VARIABLE.sub(lambda found: os.environ[found[1]].strip(), text)
+        return _VARIABLE.sub(lambda found: known[found[1]].strip(), text)
 
     def redact(self, text: str) -> str:
-        """Tools echo keys in their errors, and what they say is stored and sent to a model."""
+        """Tools echo keys in their errors, and what they say is stored and sent to a model.
+
+        The path of the workspace's copy is masked too.
+        """
         sent = _VARIABLE.findall(" ".join([self.url or "", *self.headers.values()]))
-        secrets = [os.environ[n] for n in os.environ if n in sent or _SECRET_NAME.search(n)]
+        known = [*os.environ.items(), *self._variables.items()]
+        secrets = [value for name, value in known if name in sent or _SECRET_NAME.search(name)]
         secrets += [v for name, v in self.env.items() if _SECRET_NAME.search(name)]
         secrets.append((self.url or "").partition("?")[2])
-        return redact(text, secrets)
+        return redact(self._copy.masked(text) if self._copy else text, secrets)

@@ -1,4 +1,4 @@
-"""List and call an MCP server's tools. Python tools that really run are served as one too."""
+"""Call an MCP server's tools."""
 
 import asyncio
 import contextlib
@@ -7,26 +7,17 @@ import logging
 import mcp
 from mcp import types
 
+from bench.environments import results
 from bench.errors import EndpointError, InputError
-from bench.helpers.text import encodable, to_json
+from bench.helpers.text import to_json
 from bench.records import Json, Result, failure
 from bench.suites.tool_sources.connection import Connection
 from bench.suites.tool_sources.source import ToolSource
 
-MAX_RESULT = 100_000  # characters
-
 log = logging.getLogger(__name__)
 
 
-async def list_tools(source: ToolSource) -> list[Json]:
-    server = Server(source)
-    try:
-        return await server.start()
-    finally:
-        await server.stop()
-
-
-class Server:
+class McpServer:
     """A process takes one call at a time. If it is lost, or too slow, it is started again."""
 
     def __init__(self, source: ToolSource) -> None:
@@ -58,15 +49,14 @@ class Server:
         except TimeoutError:
             if not source.url:
                 await connection.close()  # the only sure way to stop the call
-            message = f"{name} gave no result in {source.timeout_s:g} s."
-            return Result(to_json({"error": message, "retry": True}), "passing")
+            return results.overdue(source, name)
         except mcp.MCPError as error:
             if error.code != types.CONNECTION_CLOSED and len(connection.refusals) == refused_before:
-                return failure("fixable", _fit(error.message, source))
+                return failure("fixable", results.fitted(error.message, source))
         except Exception as error:  # the SDK's own, about a broken stream or an unreadable result
             log.debug("%s: %r", source.label, error)
         await connection.close()
-        raise EndpointError(f"{source.label} was lost during a call to {name}.{connection.said}")
+        raise results.lost(source, name, connection.said)
 
     async def _connected(self) -> Connection:
         async with self._restarting:
@@ -87,10 +77,5 @@ def _result(result: types.CallToolResult, source: ToolSource) -> Result:
         for part in result.content
         if getattr(part, "text", None) != ""
     ]
-    text = _fit("\n".join(parts) or to_json(result.structured_content), source)
+    text = results.fitted("\n".join(parts) or to_json(result.structured_content), source)
     return failure("fixable", text) if result.is_error else Result(text)
-
-
-def _fit(text: str, source: ToolSource) -> str:
-    text = encodable(source.redact(text))
-    return text if len(text) <= MAX_RESULT else f"{text[:MAX_RESULT]} [cut off]"

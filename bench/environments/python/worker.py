@@ -1,0 +1,175 @@
+"""One episode's Python process. It answers one line of JSON with another, until its input ends.
+
+All of the user's code runs on the main thread, as a module's sqlite3 connection demands.
+"""
+
+import asyncio
+import contextlib
+import functools
+import inspect
+import json
+import os
+import signal
+import sys
+import sysconfig
+import traceback
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from typing import Any, TextIO
+
+from pydantic_core import to_jsonable_python
+
+from bench.environments.python.end_state import EndState, MadeCall
+from bench.errors import InputError
+from bench.records import Json
+from bench.suites.tool_sources import host
+from bench.suites.tool_sources.functions import PythonTool, tools_in
+
+_STANDARD = sysconfig.get_path("stdlib")
+
+
+class _Overdue(BaseException):
+    """Not an Exception, so that a tool's own `except` lets it through."""
+
+
+def serve(requests: TextIO, replies: TextIO) -> None:
+    worker = _Worker()
+    with contextlib.suppress(OSError):
+        print(json.dumps({"pid": os.getpid()}), file=replies, flush=True)
+        for line in requests:
+            action, given = json.loads(line)
+            print(json.dumps(worker.answer(action, given)), file=replies, flush=True)
+    worker.answer("tear_down", {})  # if bench was killed before it could ask
+    os._exit(0)  # without waiting for threads that the user's code started
+
+
+@functools.cache
+def tools_of(reference: str) -> dict[str, PythonTool]:
+    found = tools_in(host.load(reference))
+    return {str(tool.definition.get("name")): tool for tool in found if tool.run}
+
+
+def is_library(name: str) -> bool:
+    """Whether a module that has been imported is installed, and not the user's own code."""
+    file = getattr(sys.modules[name], "__dict__", {}).get("__file__") or ""
+    is_installed = "site-packages" in file or "dist-packages" in file or file.startswith(_STANDARD)
+    return is_installed or name.partition(".")[0] == "bench"
+
+
+class _Worker:
+    def __init__(self) -> None:
+        self._runner = asyncio.Runner()
+        self._folder = Path.cwd()
+        self._environment = dict(os.environ)
+        self._state: Any = None
+        self._teardown: Json | None = None
+        self._is_overdue = False
+
+    def answer(self, action: str, given: Json) -> Json:
+        try:
+            reply: Json = getattr(self, action)(**given)
+        except InputError as error:
+            return {"fault": str(error)}
+        except BaseException as error:
+            return {"fault": f"raised {host.explain(error)}"}
+        return reply
+
+    def enter(self, folder: str, environment: dict[str, str]) -> Json:
+        os.chdir(folder)
+        os.environ.update(environment, PWD=folder)
+        self._folder, self._environment = Path(folder), dict(os.environ)
+        return {}
+
+    def load(self, reference: str) -> Json:
+        host.load(reference)
+        return {}
+
+    def tool_names(self, reference: str) -> Json:
+        return {"names": list(tools_of(reference))}
+
+    def libraries(self, references: list[str]) -> Json:
+        """What a fork server may import ahead. A package that the suite names is the user's own."""
+        own = {one.partition(":")[0].partition(".")[0] for one in references} - {"bench"}
+        names = [n for n in list(sys.modules) if is_library(n) and n.partition(".")[0] not in own]
+        return {"modules": names, "path": sys.path, "environment": self._new_variables()}
+
+    def set_up(self, setup: Json | None, teardown: Json | None, state: Json) -> Json:
+        made = self._run(setup, state, self._folder) if setup else None
+        self._state, self._teardown = state if made is None else made, teardown
+        return {"environment": self._new_variables()}
+
+    def tear_down(self) -> Json:
+        teardown, self._teardown = self._teardown, None
+        if teardown:
+            self._run(teardown, self._state, self._folder)
+        return {}
+
+    def call(self, reference: str, name: str, arguments: Json, timeout_s: float) -> Json:
+        tool = tools_of(reference)[name]
+        earlier = asyncio.all_tasks(self._runner.get_loop())
+        with self._time_limit(timeout_s):
+            text, failed = tool.outcome(arguments, self._runner)
+        if not self._is_overdue:
+            return {"text": text, "failed": failed}
+        for task in asyncio.all_tasks(self._runner.get_loop()) - earlier:
+            task.cancel()  # or an async tool would go on during the next call
+        return {"overdue": True}
+
+    def judge(self, check: Json | None, keys: list[str], simulated: Json, seen: Json) -> Json:
+        """`simulated` is what the suite's rules have set."""
+        if isinstance(self._state, dict):
+            self._state.update(simulated)
+        state = self._state
+        named = state if isinstance(state, Mapping) else _attributes(state, keys) | simulated
+        values = to_jsonable_python({k: named[k] for k in keys if k in named}, fallback=str)
+        calls = [MadeCall(**call) for call in seen.pop("calls")]
+        ending = EndState(self._folder, calls, state=state, **seen)
+        return {"state": values, "failure": check and self._failure(check, ending)}
+
+    def _failure(self, check: Json, ending: EndState) -> str | None:
+        try:
+            verdict = self._run(check, ending)
+        except AssertionError as error:
+            line = traceback.extract_tb(error.__traceback__)[-1].line
+            return str(error).strip() or f"the check failed at: {line}"
+        if verdict is None or verdict is True:
+            return None
+        if verdict is False:
+            return f"{check['function']} returned False"
+        raise InputError(f"returned a {type(verdict).__name__}. Use `assert`, and return nothing.")
+
+    def _run(self, function: Json, *leading: Any) -> Any:
+        value = host.load(function["function"])(*leading, **function["arguments"])
+        return self._runner.run(value) if inspect.iscoroutine(value) else value
+
+    def _new_variables(self) -> dict[str, str]:
+        return {k: value for k, value in os.environ.items() if self._environment.get(k) != value}
+
+    @contextlib.contextmanager
+    def _time_limit(self, seconds: float) -> Iterator[None]:
+        """Interrupts the tool and keeps the process, so that the world outlives a slow call."""
+        self._is_overdue = False
+        if sys.platform == "win32":
+            yield
+            return
+
+        def interrupt(*_: object) -> None:
+            self._is_overdue = True
+            raise _Overdue
+
+        signal.signal(signal.SIGALRM, interrupt)
+        with contextlib.suppress(_Overdue):
+            signal.setitimer(signal.ITIMER_REAL, seconds)
+            try:
+                yield
+            finally:
+                signal.setitimer(signal.ITIMER_REAL, 0)
+
+
+def _attributes(state: object, keys: list[str]) -> Json:
+    return {key: getattr(state, key) for key in keys if hasattr(state, key)}
+
+
+if __name__ == "__main__":
+    host.prepare_imports(sys.argv[1])
+    serve(*host.keep_streams())
