@@ -8,9 +8,9 @@ import uvicorn
 from mcp import types
 from mcp.server.lowlevel import Server
 
+from bench.environments.mcp_server import McpServer as Connected
 from bench.errors import EndpointError, InputError
 from bench.suites.tool_sources import ToolSource
-from bench.suites.tool_sources.server import Server as Connected
 from tests.support.sources import has_ended, read, written
 
 TOKEN = "tok-0123456789"

@@ -23,7 +23,8 @@ from bench.environments.python.end_state import EndState, MadeCall
 from bench.errors import InputError
 from bench.records import Json
 from bench.suites.tool_sources import host
-from bench.suites.tool_sources.functions import PythonTool, tools_in
+from bench.suites.tool_sources.functions import tools_in
+from bench.suites.tool_sources.python_tool import PythonTool
 
 _STANDARD = sysconfig.get_path("stdlib")
 

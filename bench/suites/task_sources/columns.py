@@ -18,10 +18,10 @@ from bench.suites.task_sources.source import COLUMNS, ONE_ARGUMENT, Row, TaskSou
 from bench.suites.tool_sources import definitions
 
 _JSON = {"history", "tools", "state", "returns", "planted", "ask", "expect", "calls"}
-_JSON |= {"simulated_user", "arguments", "messages", "then"}
+_JSON |= {"solution", "simulated_user", "arguments", "messages", "then"}
 _NAMES = {"tags", "without_tools", "allow", "forbid"}
 _MENTIONS = {"answer_contains", "answer_excludes"}
-_EXPECTING = {"expect", "calls", "tool", "messages"}
+_EXPECTING = {"expect", "check", "calls", "tool", "messages"}
 _WRAPPING = {"type", "function", "input_schema", "inputSchema"}
 _SCHEMA_KEYS = ("parameters", "input_schema", "inputSchema")
 _LOOKS_LIKE_JSON = re.compile(r'\[\s*["{\]]|\{\s*"')
@@ -104,14 +104,15 @@ class Columns:
             cells = {key: part for key, part in logged.items() if key not in unwanted} | cells
         if isinstance(cells.get("tools"), list):
             cells["tools"] = [tool for one in cells["tools"] for tool in _plain_tools(one)]
-        expect = {key: cells.pop(key) for key in Expect.model_fields if key in cells}
+        keys = [key for key in Expect.model_fields if key != "state"]  # that column is the task's
+        expect = {key: cells.pop(key) for key in keys if key in cells}
         if call := self._call(cells):
             if "calls" in expect:
                 raise MistakeAt(["tool"], '"calls" gives the calls too. Remove one.')
             expect["calls"] = [call]
         elif isinstance(expect.get("calls"), list):
             expect["calls"] = list(map(conversations.plain_call, expect["calls"]))
-        written = cells.get("expect", {"calls": []})
+        written = cells.get("expect", {} if "check" in expect else {"calls": []})
         cells["expect"] = written | expect if isinstance(written, dict) else written
         if self._source.tags:
             own = cells.get("tags", [])
