@@ -12,6 +12,7 @@ import httpx2
 import mcp
 import pydantic
 from mcp import types
+from mcp.client.sse import sse_client
 from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 
@@ -22,6 +23,7 @@ from bench.suites.tool_sources.definitions import MAX_TOOLS
 from bench.suites.tool_sources.processes import ErrorOutput, launch
 from bench.suites.tool_sources.source import ToolSource
 
+_A_DAY_S = 86_400
 _MAX_NOISE = 200  # lines, while it starts
 _STDOUT_RULE = "A server's standard output is for the protocol alone: print to standard error."
 
@@ -76,17 +78,13 @@ class Connection:
         errors = ErrorOutput(self._source)
         try:
             with self._scope:
-                async with mcp.Client(
-                    self._transport(errors),
-                    message_handler=self._notice,
-                    validate_tool_results=False,
-                    cache=None,
-                ) as client:
-                    await self._read_pages(client)
-                    self._scope.deadline = math.inf
-                    self.client = client
-                    self._settled.set()
-                    await anyio.sleep_forever()
+                try:
+                    await self._serve(self._transport(errors))
+                except Exception:
+                    # As the protocol has it: a server that takes no POST may be an older one.
+                    if self._settled.is_set() or self.refusals[-1:] not in ([404], [405]):
+                        raise
+                    await self._serve(self._older_transport())
         except Exception as error:
             self._problem = error
             while isinstance(self._problem, BaseExceptionGroup):
@@ -94,6 +92,25 @@ class Connection:
         finally:
             self.client, self.said = None, errors.last_words()
             self._settled.set()
+
+    async def _serve(self, transport: Any) -> None:
+        async with mcp.Client(
+            transport, message_handler=self._notice, validate_tool_results=False, cache=None
+        ) as client:
+            await self._read_pages(client)
+            self._scope.deadline = math.inf
+            self.client = client
+            self._settled.set()
+            await anyio.sleep_forever()
+
+    def _older_transport(self) -> Any:
+        """Server-sent events. The stream is silent between calls, for however long."""
+        source = self._source
+        url, headers = source.filled(str(source.url)), self._headers()
+        return sse_client(url, headers, source.start_timeout_s, sse_read_timeout=_A_DAY_S)
+
+    def _headers(self) -> dict[str, str]:
+        return {name: self._source.filled(value) for name, value in self._source.headers.items()}
 
     @contextlib.asynccontextmanager
     async def _transport(self, errors: ErrorOutput) -> AsyncIterator[Any]:
@@ -104,10 +121,9 @@ class Connection:
             async with stdio_client(process, errors.pipe) as streams:
                 yield streams
             return
-        headers = {name: source.filled(value) for name, value in source.headers.items()}
         hooks = {"response": [self._note_status]}
         async with (
-            httpx2.AsyncClient(headers=headers, timeout=None, event_hooks=hooks) as http,
+            httpx2.AsyncClient(headers=self._headers(), timeout=None, event_hooks=hooks) as http,
             streamable_http_client(source.filled(source.url), http_client=http) as streams,
         ):
             yield streams
