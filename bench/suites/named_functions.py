@@ -91,7 +91,7 @@ class FunctionFinder:
 
     def _imported(self, statement: ast.stmt, name: str, path: Path, start: Path) -> list[_Wanted]:
         """What a statement takes from the files beside the suite or beside the function."""
-        wanted = []
+        wanted: list[_Wanted] = []
         for node in ast.walk(statement):
             if not isinstance(node, ast.Import | ast.ImportFrom):
                 continue
