@@ -5,7 +5,6 @@ All of the user's code runs on the main thread, as a module's sqlite3 connection
 
 import asyncio
 import contextlib
-import functools
 import inspect
 import json
 import os
@@ -27,6 +26,7 @@ from bench.suites.tool_sources.functions import tools_in
 from bench.suites.tool_sources.python_tool import PythonTool
 
 _STANDARD = sysconfig.get_path("stdlib")
+_BUILT: dict[str, dict[str, PythonTool]] = {}
 
 
 class _Overdue(BaseException):
@@ -44,10 +44,13 @@ def serve(requests: TextIO, replies: TextIO) -> None:
     os._exit(0)  # without waiting for threads that the user's code started
 
 
-@functools.cache
-def tools_of(reference: str) -> dict[str, PythonTool]:
-    found = tools_in(host.load(reference))
-    return {str(tool.definition.get("name")): tool for tool in found if tool.run}
+def tools_of(reference: str, wanted: str = "") -> dict[str, PythonTool]:
+    """All of a source's tools, or at least the one `wanted`: each takes milliseconds to build."""
+    built = _BUILT.setdefault(reference, {})
+    if wanted not in built:
+        found = tools_in(host.load(reference), wanted)
+        built |= {str(tool.definition.get("name")): tool for tool in found if tool.run}
+    return built
 
 
 def is_library(name: str) -> bool:
@@ -106,7 +109,7 @@ class _Worker:
         return {}
 
     def call(self, reference: str, name: str, arguments: Json, timeout_s: float) -> Json:
-        tool = tools_of(reference)[name]
+        tool = tools_of(reference, name)[name]
         earlier = asyncio.all_tasks(self._runner.get_loop())
         with self._time_limit(timeout_s):
             text, failed = tool.outcome(arguments, self._runner)

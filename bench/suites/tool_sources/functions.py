@@ -3,7 +3,7 @@
 import functools
 import re
 from collections.abc import Iterator
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 from bench.errors import InputError
@@ -18,10 +18,16 @@ _LIKE_A_TOOL = re.compile(r"Tool(set|Set|kit|Spec)?$")
 _NAME_THEM = "To use its functions as they are, list them in `__all__`."
 
 
-def tools_in(found: Any) -> list[PythonTool]:
-    """Frameworks list their tools asynchronously, so no event loop may be running."""
+def tools_in(found: Any, wanted: str = "") -> list[PythonTool]:
+    """Frameworks list their tools asynchronously, so no event loop may be running.
+
+    If a module has a plain function named `wanted`, its other tools are not built.
+    """
     if isinstance(found, ModuleType):
-        return [tool for name, value in _offered_by(found) for tool in _tools(value, name)]
+        offered = _offered_by(found)
+        plain = [(n, value) for n, value in offered if type(value) is FunctionType]
+        chosen = [(n, value) for n, value in plain if (n or value.__name__) == wanted]
+        return [tool for name, value in chosen or offered for tool in _tools(value, name)]
     return _tools(found)
 
 
