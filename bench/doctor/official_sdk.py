@@ -5,7 +5,7 @@ import warnings
 from typing import Any
 
 from bench.adapters.wire import dig
-from bench.helpers.text import shorten
+from bench.helpers.text import plural, shorten
 from bench.records import Reply
 
 _Reading = tuple[str, list[tuple[Any, Any, Any]]]  # the text; each call's id, name and arguments
@@ -30,7 +30,7 @@ def problem_with(events: list[Any], reply: Reply) -> str | None:
         for call in reply.tool_calls
     ]
     if len(calls) != len(ours):
-        return f"it reads {len(calls)} of the calls where there are {len(ours)}"
+        return f"it reads {plural(len(calls), 'call')} where there are {len(ours)}"
     for theirs, own in zip(calls, ours, strict=True):
         if not theirs[0]:
             return "it gets a call without an id, to which no result can be sent"
@@ -55,9 +55,8 @@ def _read(events: list[Any]) -> _Reading:
     with openai.OpenAI(api_key="none", base_url="http://replay.invalid", http_client=http) as sdk:
         if _is_responses(events):
             with sdk.responses.stream(model="replay", input="") as items:
-                output = [event.response for event in items if hasattr(event, "response")][
-                    -1
-                ].output
+                responses: list[Any] = [e.response for e in items if hasattr(e, "response")]
+            output = responses[-1].output
             texts = [
                 getattr(p, "text", "") for i in output if i.type == "message" for p in i.content
             ]

@@ -336,3 +336,19 @@ def test_what_a_server_will_not_stream_is_said(serve):
         {"error": {"message": "Verify first", "param": "stream"}}, 400
     )
     assert episode_of("openai/m", server.url, stream=True).ending == "unsupported"
+
+
+@pytest.mark.parametrize(
+    "route",
+    ["groq", "deepseek", "openrouter", "mistral", "xai", "fireworks_ai", "together_ai", "azure"],
+)
+def test_litellms_other_routes_stream_and_notice_a_break(serve, monkeypatch, route):
+    monkeypatch.setattr("bench.adapters.retry.ATTEMPTS", 1)
+    server = serve(streaming(lambda _: completion("It is mild today.")))
+    spec = profile(server, adapter="litellm", model_prefix=f"{route}/")
+    assert episode_of(spec, None, "prompt", stream=True).turns[0].text == "It is mild today."
+    server.answer = streaming(lambda _: completion("It is mild today."), lambda e: e[:3])
+    assert episode_of(spec, None, "prompt", stream=True).ending == "infra_error"
+    server.answer = lambda _: Response(itertools.repeat(event(chunk(content="on " * 3000))))
+    monkeypatch.setattr("bench.adapters.incoming.MAX_REPLY_BYTES", 2**16)
+    assert "over the limit" in episode_of(spec, None, "prompt", stream=True).error
