@@ -1,7 +1,6 @@
 """The one layer of retries. It also times and prices each reply."""
 
 import json
-import logging
 import random
 import time
 from dataclasses import replace
@@ -28,8 +27,6 @@ LONGEST_RETRY_AFTER_S = 600.0
 _PATIENCE_ONCE_SEEN_WORKING = 16
 _PATIENCE_OTHERWISE = 3
 
-log = logging.getLogger(__name__)
-
 
 class Retrying:
     def __init__(self, adapter: Adapter, endpoint: Endpoint, pace: Pace | None = None) -> None:
@@ -41,7 +38,6 @@ class Retrying:
         self._replies = 0
         self._given_up = 0
         self._conceding = Conceding(adapter, endpoint)
-        self._oddities: set[str] = set()
 
     async def complete(self, request: Request) -> Reply:
         if self._endpoint.stream:
@@ -76,8 +72,9 @@ class Retrying:
         if self._sends_a_secret:
             sent = json.loads(self._endpoint.redact(json.dumps(reply.sent, default=str)))
             reply = replace(reply, sent=sent)
-        if request.stream:
-            reply = self._with_stream_checked(reply)
+        has_output = (reply.content or reply.tool_calls) and reply.rejected is None
+        if request.stream and has_output and reply.first_token_s is None:
+            reply = reply.sent_without(["stream"])  # a user's adapter may know nothing of streams
         price = self._endpoint.price
         return replace(
             reply,
@@ -88,18 +85,6 @@ class Retrying:
     def _stop(self, error: FatalError) -> None:
         self.fatal = self.fatal or error
         self._throttle.end()
-
-    def _with_stream_checked(self, reply: Reply) -> Reply:
-        for oddity in reply.oddities:
-            if oddity not in self._oddities:
-                self._oddities.add(oddity)
-                label = self._endpoint.label
-                log.warning("%s streams oddly: %s. See `bench doctor`.", label, oddity)
-        # An adapter of the user's own may know nothing of streams.
-        has_output = (reply.content or reply.tool_calls) and reply.rejected is None
-        return (
-            reply.sent_without(["stream"]) if has_output and reply.first_token_s is None else reply
-        )
 
     async def _wait_or_give_up(self, error: TransientError, attempt: int, is_alive: bool) -> None:
         """`is_alive`: another request has been answered since this one's previous attempt."""

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from bench.adapters.base import Endpoint
+from bench.adapters.wire import dig
 from bench.records import Reply
 from bench.runs.cost_limit import CostLimit, OverBudget
 from bench.runs.supporting import label_in_role, role_of
@@ -67,7 +68,8 @@ class EpisodeAccount:
         if self._is_free(key):
             return
         # A server that turns the model's output away does not say what it cost.
-        if self._cost_limit and not (reply.cost_usd is None and (reply.rejected or reply.refusal)):
+        is_turned_away = reply.rejected or reply.refusal or dig(reply.raw, "error")
+        if self._cost_limit and not (reply.cost_usd is None and is_turned_away):
             self._cost_limit.pay(self._episode, self._model, reply.cost_usd)
 
     def close(self, probes_usd: float) -> None:

@@ -98,8 +98,10 @@ class CallJoiner:
         if call is None or self._starts_another(call, id, name, arguments):
             if call and index is not None:
                 self._note("calls share an index")
-            inherited = call.name if call and not name else ""
-            self._calls.append(call := _PartialCall(index, name=inherited))
+            # Without a name, its opening piece was taken for a repeat of the last call's.
+            opening = (call.id, call.name) if call and not name else (None, "")
+            self._calls.append(call := _PartialCall(index, *opening))
+            self._by_id[index, str(call.id)] = call
         self._at_index[index] = call
         return call
 
