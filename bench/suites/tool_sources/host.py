@@ -35,6 +35,23 @@ def describe(search_path: str, reference: str) -> None:
 def prepare_imports(search_path: str) -> None:
     sys.path[:] = dict.fromkeys([*json.loads(search_path), *sys.path])
     del sys.argv[1:]  # some modules read their options on import
+    _distrust_bytecode()
+
+
+def _distrust_bytecode() -> None:
+    """Cached bytecode misses an edit that keeps a file's size and comes in the same second.
+
+    `-B` only stops the writing of it, and `-X pycache_prefix` would recompile every library.
+    """
+    loader: Any = importlib.machinery.SourceFileLoader
+    cached = loader.get_code
+
+    def get_code(self: Any, name: str) -> Any:
+        if self.path.startswith((sys.prefix, sys.base_prefix)):
+            return cached(self, name)
+        return self.source_to_code(self.get_data(self.path), self.path)
+
+    loader.get_code = get_code
 
 
 def keep_streams() -> tuple[TextIO, TextIO]:

@@ -53,14 +53,11 @@ def launch(source: ToolSource) -> tuple[list[str], dict[str, str], str]:
 
 
 def python_command(source: ToolSource, module: str) -> tuple[list[str], dict[str, str]]:
-    """The command line and the environment for a module of ours that imports the source.
-
-    It writes no bytecode, which would hide an edit of the same size made in the same second.
-    """
+    """The command line and the environment for a module of ours that imports the source."""
     search = [source.cwd or ".", *(str(Path(path).resolve()) for path in (".", *sys.path))]
     # Optimising would remove a check's assertions.
     env = {**os.environ, **source.environment, "PYTHONOPTIMIZE": ""}
-    return [sys.executable, "-P", "-B", "-m", module, json.dumps(search)], env
+    return [sys.executable, "-P", "-m", module, json.dumps(search)], env
 
 
 def watched(command: list[str]) -> list[str]:
