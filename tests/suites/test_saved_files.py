@@ -54,3 +54,9 @@ def test_a_data_sets_tools_may_be_json_text_with_pythons_type_names():
         "d": {"type": "string"},
     }
     assert read({"file": written("t.jsonl", f"{row}\n{row}")})["find"] == task.tools[0]
+
+
+def test_columns_named_input_and_output_are_not_taken_for_a_logged_response():
+    written("t.jsonl", json.dumps({"input": "Find it.", "output": [{"name": "find"}]}))
+    (task,) = tasks_from("{path: t.jsonl, columns: {user: input, calls: output}}")
+    assert (task.user, task.expect.calls[0].name) == ("Find it.", "find")

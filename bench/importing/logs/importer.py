@@ -144,10 +144,10 @@ def _checked(task: Json, tools: dict[str, ToolSpec]) -> Json:
     try:
         spec = TaskSpec.model_validate(task)
         if tools:
-            turns = (spec, *spec.then)
-            used = {call.name for turn in turns for call in turn.expect.calls} | spec.returns.keys()
+            expected = (spec.expect, *(turn.expect for turn in spec.then))
+            used = {call.name for one in expected for call in one.calls} | spec.returns.keys()
             offered = [tools[name] for name in used] or [next(iter(tools.values()))]
-            check_suite(SuiteSpec(tools=tuple(offered), tasks=(spec,)))
+            check_suite(SuiteSpec(version=1, tools=tuple(offered), tasks=(spec,)))
     except ValueError as why:
         raise ValueError(_reason(why)) from None
     return task

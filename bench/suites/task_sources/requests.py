@@ -23,15 +23,18 @@ class LoggedRequest:
 
 def find(record: Json) -> LoggedRequest | None:
     """None unless the record holds a request's `messages`, or its `input` beside a response."""
-    request = _inner(record, _REQUEST_KEYS) or record
+    request = _inner(record, _REQUEST_KEYS)
+    request = request if request.keys() & {"messages", "input"} else record
     response = _inner(record, _RESPONSE_KEYS)
     response = _inner(response, ("body",)) or response  # as a batch's results are wrapped
     if not response and "choices" in record:
         response = record
     if isinstance(decoded(request.get("messages")), list):
         return paired(request, response)
-    if "input" in request and isinstance((response or record).get("output"), list):
-        return paired(request, response or record)
+    # A data set may have columns of these names too, but without a response's typed items.
+    match (response or record).get("output"):
+        case [{"type": str(kind)}, *_] if "input" in request and kind != "function":
+            return paired(request, response or record)
     return None
 
 

@@ -133,7 +133,9 @@ def _outermost(members: list[tuple[str, Any]]) -> list[Any]:
         for role in Role
     }
     holders = by_role[Role.AGENT]
-    if len(holders) > 1 or by_role[Role.TOOL] or by_role[Role.TOOLSET]:
+    # Listing may start a server, so an agent that is the only candidate is not asked twice.
+    is_a_graph = any(frameworks.stands_beside_functions(value) for _, value in holders)
+    if len(holders) > 1 or is_a_graph or by_role[Role.TOOL] or by_role[Role.TOOLSET]:
         holders = [(name, value) for name, value in holders if _from_framework(value)]
     if len(holders) > 1:
         names = [name for name, _ in holders]

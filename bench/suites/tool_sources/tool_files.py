@@ -22,6 +22,7 @@ def read(path: Path) -> Any:
         raise InputError(
             f"{path}: tools are not read from a {kind} file. Save them as JSON or YAML."
         )
+    data: Any
     if path.suffix.lower() in _LINES:
         data = [row for _, row in exact_json.lines(yamlfile.read_text(path), path)]
     else:

@@ -7,7 +7,7 @@ from bench.suites.tool_sources.python_tool import PythonTool, runnable
 
 
 def _tools_of(value: Any) -> list[PythonTool]:
-    from smolagents import MultiStepAgent, ToolCollection
+    from smolagents import MultiStepAgent, ToolCollection  # type: ignore[import-untyped]
 
     if isinstance(value, MultiStepAgent):
         # Each strategy has its own way to give a final answer.
@@ -18,7 +18,7 @@ def _tools_of(value: Any) -> list[PythonTool]:
 
 def _tool(tool: Any) -> PythonTool:
     from smolagents import MultiStepAgent, PythonInterpreterTool
-    from smolagents.models import get_tool_json_schema
+    from smolagents.models import get_tool_json_schema  # type: ignore[import-untyped]
 
     obstacle = None
     if isinstance(tool, MultiStepAgent):
