@@ -9,9 +9,9 @@ from mcp import types
 
 from bench.environments import results
 from bench.errors import EndpointError, InputError
-from bench.helpers.text import to_json
 from bench.records import Json, Result, failure
 from bench.suites.tool_sources.connection import Connection
+from bench.suites.tool_sources.frameworks.mcp_servers import text_of
 from bench.suites.tool_sources.source import ToolSource
 
 log = logging.getLogger(__name__)
@@ -72,10 +72,5 @@ class McpServer:
 
 
 def _result(result: types.CallToolResult, source: ToolSource) -> Result:
-    parts = [
-        getattr(getattr(part, "resource", part), "text", None) or f"[{part.type}]"
-        for part in result.content
-        if getattr(part, "text", None) != ""
-    ]
-    text = results.fitted("\n".join(parts) or to_json(result.structured_content), source)
+    text = results.fitted(text_of(result), source)
     return failure("fixable", text) if result.is_error else Result(text)

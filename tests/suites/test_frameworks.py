@@ -14,6 +14,7 @@ from bench.suites.tool_sources import definitions
 from bench.suites.tool_sources.functions import tools_in
 from tests.support.loopback import completion
 from tests.support.running import STRATEGIES, run_on
+from tests.support.shop_traffic import playing
 from tests.support.sources import DATA, read, written
 
 pytestmark = pytest.mark.filterwarnings("ignore::pydantic.PydanticDeprecationWarning")
@@ -162,3 +163,15 @@ def test_a_servers_instructions_reach_the_prompt_under_every_strategy(serve, key
     assert len(server.bodies) >= 2 * len(STRATEGIES)
     prompts = [body["messages"][0]["content"] for body in server.bodies]
     assert {prompt.count("Codes start with P.") for prompt in prompts} == {1}
+
+
+@pytest.mark.parametrize("name", ["pydantic_ai", "mcp"])
+def test_a_frameworks_tool_runs_in_an_episode(app, serve, name):
+    app(name)
+    source = {"python": str(source_of(name)), "execute": ["track"], "start_timeout_s": 90}
+    expect = {"calls": [{"name": "track", "arguments": {"code": "P-1"}}]}
+    tasks = [{"id": "a", "user": "Where?", "expect": expect}]
+    written("suite.yaml", json.dumps({"tools_from": source | {"timeout_s": 60}, "tasks": tasks}))
+    server = serve(playing({"Where?": [[("track", {"code": "P-1"})], "There."]}))
+    assert run_on(server, "suite.yaml", strategy="native").episodes["success"].tolist() == [True]
+    assert server.bodies[-1]["messages"][-1]["content"] == "In Tromsø"
