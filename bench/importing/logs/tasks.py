@@ -10,7 +10,7 @@ from bench.helpers.text import digest, shorten, to_json
 from bench.importing.logs import values
 from bench.records import Json, Tool
 from bench.suites.task_sources import conversations
-from bench.suites.task_sources.conversations import LoggedConversation, LoggedTurn, MadeCall
+from bench.suites.task_sources.conversations import LoggedConversation, LoggedTurn, TurnCall
 
 
 def task_of(conversation: LoggedConversation, tools: Mapping[str, Tool]) -> Json:
@@ -44,8 +44,8 @@ class _Turn:
         answers: list[tuple[str, Json, Json]],
     ) -> None:
         self._turn, self._tools, self._sources, self._answers = turn, tools, sources, answers
-        self._expected: dict[MadeCall, Json] = {}
-        self._first_tries: dict[MadeCall, Json] = {}
+        self._expected: dict[TurnCall, Json] = {}
+        self._first_tries: dict[TurnCall, Json] = {}
         self._allowed: list[Json] = []
 
     def written(self) -> Json:
@@ -68,7 +68,7 @@ class _Turn:
             "expect": expect | ({"allow": self._allowed} if self._allowed else {}),
         }
 
-    def _add(self, call: MadeCall, later: list[MadeCall]) -> None:
+    def _add(self, call: TurnCall, later: list[TurnCall]) -> None:
         """A mistake that the logged model went on to correct is not demanded of the next one."""
         again = [one for one in later if one.name == call.name]
         if problem := self._problem(call):
@@ -99,7 +99,7 @@ class _Turn:
             if call in self._first_tries:
                 self._expected[call]["first_try"] = self._first_tries[call]
 
-    def _problem(self, call: MadeCall) -> str | None:
+    def _problem(self, call: TurnCall) -> str | None:
         if not self._tools:
             return None
         if call.name not in self._tools:
@@ -128,13 +128,13 @@ class _Turn:
                 written["after"] = list(dict.fromkeys(waits_for))
 
 
-def _gives(call: MadeCall, value: str, result: str) -> bool:
+def _gives(call: TurnCall, value: str, result: str) -> bool:
     """A result that only echoes its own call's argument gives nothing."""
     is_echo = value in map(str, values.leaves(call.arguments))
     return not is_echo and values.is_in(value, result.replace("\\n", " "))
 
 
-def _error(call: MadeCall) -> Json | None:
+def _error(call: TurnCall) -> Json | None:
     if call.result is None:
         return None
     value = call.result.value
@@ -147,7 +147,7 @@ def _error(call: MadeCall) -> Json | None:
     return None
 
 
-def _has_the_types_of(call: MadeCall, corrected: MadeCall) -> bool:
+def _has_the_types_of(call: TurnCall, corrected: TurnCall) -> bool:
     """With no schema to ask, a failed call of another shape is taken to have broken it."""
     kinds = [{k: type(v) for k, v in one.arguments.items()} for one in (call, corrected)]
     return kinds[0] == kinds[1]
@@ -157,7 +157,7 @@ def _is_any_text(expected: Any) -> bool:
     return isinstance(expected, dict) and expected.get("$pattern") == r"\S"
 
 
-def _spelt(call: MadeCall) -> str:
+def _spelt(call: TurnCall) -> str:
     return to_json([call.name, sorted(call.arguments.items())])
 
 

@@ -22,7 +22,7 @@ NO_ANSWER = "(no answer)"
 
 
 @dataclass(eq=False, slots=True)
-class MadeCall:
+class TurnCall:
     id: Any
     name: str
     arguments: Json
@@ -39,7 +39,7 @@ class LoggedTurn:
     """What the user said once, and everything that the assistant did about it."""
 
     user: str
-    calls: list[MadeCall] = field(default_factory=list)
+    calls: list[TurnCall] = field(default_factory=list)
     answer: str = ""
     is_answered: bool = False
 
@@ -48,7 +48,7 @@ class LoggedTurn:
 class LoggedConversation:
     prompts: list[str] = field(default_factory=list)
     turns: list[LoggedTurn] = field(default_factory=list)
-    _waiting: list[MadeCall] = field(default_factory=list)  # calls with no result yet
+    _waiting: list[TurnCall] = field(default_factory=list)  # calls with no result yet
 
     @property
     def system(self) -> str:
@@ -72,7 +72,7 @@ class LoggedConversation:
             case LoggedCall(id, name, arguments) if turn:
                 seen = len(turn.calls) - len(self._waiting)
                 turn.is_answered, turn.answer = True, ""
-                turn.calls.append(MadeCall(id, name, arguments, seen))
+                turn.calls.append(TurnCall(id, name, arguments, seen))
                 self._waiting.append(turn.calls[-1])
 
     def _add_result(self, result: LoggedResult) -> None:
