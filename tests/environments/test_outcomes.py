@@ -6,10 +6,11 @@ from pathlib import Path
 
 import pytest
 
+import bench
 from bench.authoring.check import check
 from bench.errors import InputError
 from bench.suites.loading import load_suite
-from tests.support.running import cli, run_on
+from tests.support.running import cli, run_on, run_words
 from tests.support.scripted import Scripted
 from tests.support.sources import written
 
@@ -178,3 +179,12 @@ def test_what_is_missing_is_refused_with_its_line(task, keys, said):
         written(suite, json.dumps(data, indent=1))
     with pytest.raises(InputError, match=rf"suite.yaml:\d+: .*{said}"):
         load_suite(suite)
+
+
+def test_variants_and_programs_get_fresh_worlds_too(serve):
+    suite = suite_of(setup="checks.py:start")
+    server = serve(Scripted(suite))
+    words = [*run_words(server, suite)[1:], "--strategy", "native,code-run", "--no-doctor"]
+    assert cli("ablate", *words, "--factor", "descriptions", "--out", "run") == 0
+    episodes = bench.load("run").episodes
+    assert episodes["variant"].nunique() > 1 and episodes["success"].all()

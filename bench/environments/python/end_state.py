@@ -8,7 +8,7 @@ from bench.records import Json
 
 
 @dataclass(frozen=True, slots=True)
-class MadeCall:
+class CheckedCall:
     name: str
     arguments: Json  # empty if they could not be read
     result: str  # as the model was told it
@@ -25,7 +25,7 @@ class EndState:
     """The world and the transcript at the end of a user turn."""
 
     workspace: Path
-    calls: list[MadeCall]  # the model's own, from the start of the episode
+    calls: list[CheckedCall]  # the model's own, from the start of the episode
     final: str  # the answer that ends this turn
     state: Any  # what `setup` returned, or else the simulated state
     answers: list[str]  # all that the model has said to the user, `final` included

@@ -18,7 +18,7 @@ from typing import Any, TextIO
 
 from pydantic_core import to_jsonable_python
 
-from bench.environments.python.end_state import EndState, MadeCall
+from bench.environments.python.end_state import EndState, CheckedCall
 from bench.errors import InputError
 from bench.records import Json
 from bench.suites.tool_sources import host
@@ -126,7 +126,7 @@ class _Worker:
         state = self._state
         named = state if isinstance(state, Mapping) else _attributes(state, keys) | simulated
         values = to_jsonable_python({k: named[k] for k in keys if k in named}, fallback=str)
-        calls = [MadeCall(**call) for call in seen.pop("calls")]
+        calls = [CheckedCall(**call) for call in seen.pop("calls")]
         ending = EndState(self._folder, calls, state=state, **seen)
         return {"state": values, "failure": check and self._failure(check, ending)}
 

@@ -47,7 +47,7 @@ def _distrust_bytecode() -> None:
     cached = loader.get_code
 
     def get_code(self: Any, name: str) -> Any:
-        if self.path.startswith((sys.prefix, sys.base_prefix)):
+        if self.path.startswith((sys.prefix, sys.base_prefix)) or "site-packages" in self.path:
             return cached(self, name)
         return self.source_to_code(self.get_data(self.path), self.path)
 
