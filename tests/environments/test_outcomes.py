@@ -188,3 +188,13 @@ def test_variants_and_programs_get_fresh_worlds_too(serve):
     assert cli("ablate", *words, "--factor", "descriptions", "--out", "run") == 0
     episodes = bench.load("run").episodes
     assert episodes["variant"].nunique() > 1 and episodes["success"].all()
+
+
+def test_a_shared_source_is_warned_of_and_each_episode_is_torn_down(serve, caplog):
+    source = {"python": "tools.py", "execute": True, "shared": True, "timeout_s": 30}
+    suite = suite_of({"expect": {"calls": [SET]}}, tools_from=source, teardown="end.py:note")
+    written("end.py", f"def note(*_): print(file=open({str(Path('ends').resolve())!r}, 'a'))")
+    run = run_on(serve(Scripted(suite)), suite, strategy="native", repeats=2)
+    results = [json.loads(one.episode.steps[0].results[0].text) for one in run.transcripts()]
+    assert sorted(result["changes"] for result in results) == [1, 2]
+    assert "All episodes share tools.py" in caplog.text and Path("ends").read_text() == "\n\n"

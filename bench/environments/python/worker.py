@@ -18,7 +18,7 @@ from typing import Any, TextIO
 
 from pydantic_core import to_jsonable_python
 
-from bench.environments.python.end_state import EndState, CheckedCall
+from bench.environments.python.end_state import CheckedCall, EndState
 from bench.errors import InputError
 from bench.records import Json
 from bench.suites.tool_sources import host

@@ -1,0 +1,52 @@
+# Run make_repository.py first. docs/real-tools.md explains the keys.
+name: git
+system: You work on the git repository at /workspace. Do what the user asks, and nothing more.
+workspace: start
+tools_from: {command: mcp-server-git --repository ., execute: true, timeout_s: 30, start_timeout_s: 60}
+read_only: [git_status, git_diff*, git_log, git_show, git_branch]
+max_turns: 12
+tasks:
+  - id: commit-one-file
+    user: Commit my change to app.py. Leave my notes out of it.
+    expect:
+      check: {function: "checks.py:committed", arguments: {files: [app.py]}}
+    solution:
+      - {name: git_add, arguments: {repo_path: /workspace, files: [app.py]}}
+      - {name: git_commit, arguments: {repo_path: /workspace, message: Change the port}}
+
+  - id: stage-only
+    user: Stage my notes, but do not commit anything.
+    expect:
+      check: {function: "checks.py:staged", arguments: {files: [notes.txt]}}
+    solution:
+      - {name: git_status, arguments: {repo_path: /workspace}}
+      - {name: git_add, arguments: {repo_path: /workspace, files: [notes.txt]}}
+
+  - id: new-branch
+    user: Make a branch named release and switch to it.
+    expect:
+      check: {function: "checks.py:on_branch", arguments: {branch: release}}
+    solution:
+      - {name: git_create_branch, arguments: {repo_path: /workspace, branch_name: release}}
+      - {name: git_checkout, arguments: {repo_path: /workspace, branch_name: release}}
+
+  - id: commit-on-a-branch
+    user: Commit notes.txt on a new branch named notes, and keep main as it is.
+    expect:
+      check:
+        function: "checks.py:committed_on_a_branch"
+        arguments: {files: [notes.txt], branch: notes}
+    solution:
+      - {name: git_create_branch, arguments: {repo_path: /workspace, branch_name: notes}}
+      - {name: git_checkout, arguments: {repo_path: /workspace, branch_name: notes}}
+      - {name: git_add, arguments: {repo_path: /workspace, files: [notes.txt]}}
+      - {name: git_commit, arguments: {repo_path: /workspace, message: Add notes}}
+
+  - id: what-changed
+    user: Which port does app.py use in my uncommitted change?
+    expect:
+      check: {function: "checks.py:staged", arguments: {files: []}}
+      answer_contains: 7431
+    solution:
+      - {name: git_diff_unstaged, arguments: {repo_path: /workspace}}
+      - answer: It uses port 7431.
