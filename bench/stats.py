@@ -1,7 +1,7 @@
 """Rates, differences and their tests. The unit is the family of tasks, never the episode."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
 
@@ -96,6 +96,22 @@ def adjusted_p_values(
     hits = (worst >= badness(observed) - _ROUNDING).sum(axis=1)
     p_values[moved] = hits / len(worst) if is_exact else (hits + 1) / (flips + 1)
     return p_values
+
+
+def fisher_p(base_passes: int, base_n: int, new_passes: int, new_n: int) -> float:
+    """Fisher's exact test, one-sided: how often luck leaves the new side this few of the passes."""
+    passes = base_passes + new_passes
+    ways = sum(math.comb(new_n, k) * math.comb(base_n, passes - k) for k in range(new_passes + 1))
+    return ways / math.comb(base_n + new_n, passes)
+
+
+def holm(p_values: Sequence[float]) -> list[float]:
+    """Each p, corrected so that the chance of any false alarm among them is at most that."""
+    corrected, largest = [1.0] * len(p_values), 0.0
+    for rank, index in enumerate(sorted(range(len(p_values)), key=p_values.__getitem__)):
+        largest = max(largest, min(1.0, p_values[index] * (len(p_values) - rank)))
+        corrected[index] = largest
+    return corrected
 
 
 def pass_k(passes: int, repeats: int, k: int) -> float:

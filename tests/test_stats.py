@@ -1,11 +1,20 @@
+import itertools
 import math
 import tracemalloc
 
 import numpy as np
 import pytest
-from scipy.stats import binomtest, nct, t, ttest_rel
+from scipy.stats import binomtest, fisher_exact, nct, t, ttest_rel
 
-from bench.stats import adjusted_p_values, paired_difference, paired_means, pass_k, wilson
+from bench.stats import (
+    adjusted_p_values,
+    fisher_p,
+    holm,
+    paired_difference,
+    paired_means,
+    pass_k,
+    wilson,
+)
 
 
 def column(losses, gains, ties=0):
@@ -81,6 +90,18 @@ def test_one_family_has_a_mean_and_no_interval():
     one, none = paired_means([3.0]), paired_means([])
     assert (one.mean, one.n, none.n) == (3, 1, 0)
     assert np.isnan([one.low, one.high, none.mean]).all()
+
+
+def test_fishers_test_agrees_with_scipy():
+    for base_n, new_n in ((8, 8), (5, 3), (1, 1)):
+        for a, b in itertools.product(range(base_n + 1), range(new_n + 1)):
+            expected = fisher_exact([[a, base_n - a], [b, new_n - b]], alternative="greater")
+            assert fisher_p(a, base_n, b, new_n) == pytest.approx(expected.pvalue)
+    assert fisher_p(8, 8, 0, 0) == fisher_p(0, 0, 0, 8) == 1
+
+
+def test_holms_rule_steps_down_and_keeps_the_order():
+    assert holm([0.04, 0.01, 0.6, 0.011, 0.7]) == pytest.approx([0.12, 0.05, 1, 0.05, 1])
 
 
 def test_pass_k_draws_without_replacement():

@@ -3,15 +3,20 @@
 import json
 import re
 from collections.abc import Mapping
+from dataclasses import asdict
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 import pydantic
 
 from bench.errors import InputError
 from bench.helpers.files import writing
+from bench.helpers.text import to_json
 from bench.store.columns import METRICS
+from bench.store.manifest import as_text
 from bench.store.snapshot import (
+    PASS,
+    UNSCORED,
     Cell,
     CellOutcomes,
     Snapshot,
@@ -23,7 +28,11 @@ from bench.store.snapshot import (
     task_fact,
 )
 
-FORMAT_VERSION = 1
+# Format 1 kept only fingerprints of tasks and simulated results, and no tags or tools.
+FORMAT_VERSION = 2
+LONGEST_KEPT = 10_000  # characters of a task, or of a tool's results; more get a fingerprint
+
+_Line = TypeVar("_Line")
 
 _KIND = "bench baseline"
 _REWRITE = "Write it again with `bench baseline RUN --out FILE`."
@@ -41,12 +50,26 @@ class _CellEntry(pydantic.BaseModel, extra="forbid"):
     ]
 
 
+class _TaskEntry(pydantic.BaseModel, extra="forbid"):
+    expectation: str
+    family: str = ""
+    tags: tuple[str, ...] = ()
+    tools: tuple[str, ...] = ()
+    formerly: tuple[str, ...] = ()
+
+
+class _DataFact(pydantic.BaseModel, extra="forbid"):
+    """A fact that is JSON itself, kept on one line."""
+
+    data: Any
+
+
 class _File(pydantic.BaseModel, extra="forbid"):
     kind: Literal["bench baseline"]
     format_version: int
     repeats: int = pydantic.Field(ge=1)
-    facts: dict[str, str | list[str]]
-    tasks: dict[str, dict[str, str]]  # the expectation's id, then the family if there is one
+    facts: dict[str, str | list[str] | _DataFact]
+    tasks: dict[str, dict[str, _TaskEntry | str]]  # format 1: the expectation, then any family
     marks: str  # names the metric behind each mark, so that later versions can add metrics
     cells: list[_CellEntry]
 
@@ -57,23 +80,20 @@ def write(snapshot: Snapshot, path: Path) -> None:
 
 
 def _text(snapshot: Snapshot) -> str:
+    variants = {cell.variant for cell in snapshot.cells}
     bulky = {
-        *map(task_fact, snapshot.tasks),
-        *(n for n in snapshot.facts if n.endswith(": returns")),
-    }
-    identities = {
-        task: f"{one.expectation} {one.family}".removesuffix(f" {task.suite}/{task.id}")
-        for task, one in snapshot.tasks.items()
+        *(task_fact(task, variant) for task in snapshot.tasks for variant in variants),
+        *(name for name in snapshot.facts if name.endswith(": returns")),
     }
     file = _File(
         kind="bench baseline",
         format_version=FORMAT_VERSION,
         repeats=snapshot.repeats,
         facts={
-            name: fingerprint(text) if name in bulky else text.split("\n") if "\n" in text else text
+            name: _bulky_fact(text) if name in bulky else text.split("\n") if "\n" in text else text
             for name, text in snapshot.facts.items()
         },
-        tasks=_by_suite(identities),
+        tasks=_by_suite({task: _entry(task, one) for task, one in snapshot.tasks.items()}),
         marks=" ".join(METRICS),
         cells=[
             _CellEntry(
@@ -84,9 +104,37 @@ def _text(snapshot: Snapshot) -> str:
             for cell, results in snapshot.cells.items()
         ],
     )
-    text = json.dumps(file.model_dump(), ensure_ascii=False, indent=1)
+    text = _laid_out(file)
     # Chinese stays readable, and what could steer a terminal in `git diff` is escaped.
     return "".join(c if c.isprintable() or c == "\n" else json.dumps(c)[1:-1] for c in text) + "\n"
+
+
+def _laid_out(value: Any, margin: str = "") -> str:
+    """Indented JSON, in which each task takes one line."""
+    if isinstance(value, _TaskEntry | _DataFact):
+        return to_json(value.model_dump(exclude_defaults=True))
+    if isinstance(value, pydantic.BaseModel):
+        value = dict(value)
+    if not value or not isinstance(value, dict | list):
+        return to_json(value)
+    inner = f"{margin} "
+    if isinstance(value, dict):
+        items = [f"{inner}{to_json(key)}: {_laid_out(item, inner)}" for key, item in value.items()]
+    else:
+        items = [inner + _laid_out(item, inner) for item in value]
+    opening, closing = "{}" if isinstance(value, dict) else "[]"
+    return "\n".join([opening, ",\n".join(items), margin + closing])
+
+
+def _bulky_fact(text: str) -> str | _DataFact:
+    if text.startswith(("{", "[")) and len(text) <= LONGEST_KEPT:
+        return _DataFact(data=json.loads(text))
+    return text and fingerprint(text)
+
+
+def _entry(task: TaskKey, identity: TaskIdentity) -> _TaskEntry | str:
+    family = "" if identity.family == f"{task.suite}/{task.id}" else identity.family
+    return _TaskEntry(**asdict(identity) | {"family": family})
 
 
 def _line(outcome: TaskOutcome) -> str:
@@ -94,8 +142,8 @@ def _line(outcome: TaskOutcome) -> str:
     return ", ".join(sorted(f"{trial.ending} {trial.marks}" for trial in outcome.trials))
 
 
-def _by_suite(lines: Mapping[TaskKey, str]) -> dict[str, dict[str, str]]:
-    suites: dict[str, dict[str, str]] = {}
+def _by_suite(lines: Mapping[TaskKey, _Line]) -> dict[str, dict[str, _Line]]:
+    suites: dict[str, dict[str, _Line]] = {}
     for task, line in lines.items():
         suites.setdefault(task.suite, {})[task.id] = line
     return suites
@@ -103,13 +151,13 @@ def _by_suite(lines: Mapping[TaskKey, str]) -> dict[str, dict[str, str]]:
 
 def read(path: Path) -> Snapshot:
     file = _parse(path)
-    tasks = {}
-    for suite, lines in file.tasks.items():
-        for task_id, line in lines.items():
-            expectation, _, family = line.partition(" ")
-            tasks[TaskKey(suite, task_id)] = TaskIdentity(
-                family or f"{suite}/{task_id}", expectation
-            )
+    tasks = {
+        TaskKey(suite, task_id): _identity(entry, f"{suite}/{task_id}")
+        for suite, entries in file.tasks.items()
+        for task_id, entry in entries.items()
+    }
+    if not (tasks and file.cells and "success" in file.marks.split()):
+        raise InputError(f"{path} is damaged: it has no tasks, cells or marks. {_REWRITE}")
     cells = {}
     for entry in file.cells:
         cell, outcomes = Cell(entry.model, entry.strategy, entry.variant), {}
@@ -119,15 +167,32 @@ def read(path: Path) -> Snapshot:
             except (KeyError, ValueError):
                 problem = f'{cell} has no whole result for "{task.id}"'
                 raise InputError(f"{path} is damaged: {problem}. {_REWRITE}") from None
+        if cell in cells:
+            raise InputError(f"{path} is damaged: it holds {cell} twice. {_REWRITE}")
         cells[cell] = CellOutcomes(entry.convention, outcomes)
-    facts = {name: f if isinstance(f, str) else "\n".join(f) for name, f in file.facts.items()}
+    facts = {name: _fact(kept) for name, kept in file.facts.items()}
     return Snapshot(str(path), file.repeats, facts, tasks, cells)
+
+
+def _identity(entry: _TaskEntry | str, own_family: str) -> TaskIdentity:
+    if isinstance(entry, str):
+        expectation, _, family = entry.partition(" ")
+        entry = _TaskEntry(expectation=expectation, family=family)
+    return TaskIdentity(**dict(entry) | {"family": entry.family or own_family})
+
+
+def _fact(kept: str | list[str] | _DataFact) -> str:
+    if isinstance(kept, _DataFact):
+        return as_text(kept.data)
+    return kept if isinstance(kept, str) else "\n".join(kept)
 
 
 def _outcome(line: str, metrics: list[str]) -> TaskOutcome:
     trials = []
     for ending, marks in map(str.split, filter(None, line.split(", "))):
         by_metric = dict(zip(metrics, marks, strict=True))
+        if by_metric["success"] != ("-" if ending in UNSCORED else "01"[ending == PASS]):
+            raise ValueError("the marks contradict the ending")
         trials.append(Trial(ending, "".join(by_metric.get(metric, "-") for metric in METRICS)))
     return TaskOutcome(tuple(trials))
 

@@ -9,10 +9,13 @@ from typing import NamedTuple
 from bench.helpers.text import digest
 from bench.stats import pass_k
 from bench.store.columns import METRICS
+from bench.store.manifest import name_in_facts
+from bench.store.stored_run import StoredRun
 from bench.suites.format import ORIGINAL
 
 PASS = "pass"
-UNSCORED = ("infra_error", "unsupported")
+LASTING = ("lasting_error", "unsupported")  # running the episode again would end the same way
+UNSCORED = ("infra_error", *LASTING)
 FINGERPRINT = "fingerprint "
 
 
@@ -38,6 +41,13 @@ class Cell(NamedTuple):
 class TaskIdentity:
     family: str
     expectation: str
+    tags: tuple[str, ...] = ()
+    tools: tuple[str, ...] = ()  # those that it must call
+    formerly: tuple[str, ...] = ()  # its expectation before corrections that keep it comparable
+
+    def expects_the_same_as(self, other: "TaskIdentity") -> bool:
+        mine, theirs = {self.expectation, *self.formerly}, {other.expectation, *other.formerly}
+        return self.expectation in theirs or other.expectation in mine
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,8 +74,23 @@ class TaskOutcome:
         return sum(trial.ending == PASS for trial in self.trials)
 
     @property
-    def first_failure(self) -> Trial | None:
-        return next((one for one in self.trials if one.ending not in (PASS, *UNSCORED)), None)
+    def lasting_share(self) -> float:
+        """Of the repeats, the share that cannot be scored however often they are run."""
+        return sum(trial.ending in LASTING for trial in self.trials) / max(1, len(self.trials))
+
+    @property
+    def why_failed(self) -> str:
+        trial = next((one for one in self.trials if one.ending not in (PASS, *UNSCORED)), None)
+        if trial is None:
+            return ""
+        cause = trial.ending.replace("_", " ")
+        return f"{cause}: {trial.reason}" if trial.reason else cause
+
+    @property
+    def why_unscored(self) -> str:
+        """A lasting reason, if there is one."""
+        found = (t for endings in (LASTING, UNSCORED) for t in self.trials if t.ending in endings)
+        return next((trial.reason or trial.ending.replace("_", " ") for trial in found), "")
 
     def rate(self, metric: str) -> float:
         """NaN where the metric does not apply. `pass^3` is a metric too."""
@@ -92,6 +117,13 @@ class CellOutcomes:
     def scored(self) -> int:
         return sum(outcome.scored for outcome in self.outcomes.values())
 
+    @property
+    def has_only_lasting_gaps(self) -> bool:
+        """Whether running it again would score nothing more."""
+        played = all(outcome.trials for outcome in self.outcomes.values())
+        endings = {trial.ending for trial in self._trials()}
+        return played and "infra_error" not in endings and not endings.isdisjoint(LASTING)
+
     def why_unscored(self) -> str:
         reasons = Counter(t.reason or t.ending for t in self._trials() if t.ending in UNSCORED)
         return reasons.most_common(1)[0][0] if reasons else "the run stopped early"
@@ -107,15 +139,24 @@ class Snapshot:
     facts: dict[str, str]
     tasks: dict[TaskKey, TaskIdentity]
     cells: dict[Cell, CellOutcomes]
+    run: StoredRun | None = field(default=None, compare=False)  # None for a baseline file
+
+    def tool_names(self, suite: str) -> list[str]:
+        """`suite` as `name_in_facts` gives it."""
+        return [name for name in self.facts.get(f"{suite}: order of tools", "").split("\n") if name]
 
     @property
     def families(self) -> dict[TaskKey, str]:
         return {task: identity.family for task, identity in self.tasks.items()}
 
 
-def task_fact(task: TaskKey) -> str:
+def task_fact(task: TaskKey, variant: str = ORIGINAL) -> str:
     """The name under which `generation_facts` keeps a task's text."""
-    return f"{task.suite}: task {task.id}"
+    return f"{name_in_facts(task.suite, variant)}: task {task.id}"
+
+
+def tool_fact(suite: str, tool: str, key: str) -> str:
+    return f"{suite}: tool {tool}: {key}"
 
 
 def fingerprint(fact: str) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from bench.analysis.gate.pairing import Pairing
 from bench.store.manifest import name_in_facts
-from bench.store.snapshot import FINGERPRINT, Snapshot, fingerprint, task_fact
+from bench.store.snapshot import FINGERPRINT, Snapshot, fingerprint, task_fact, tool_fact
 
 _CONTEXT_LINES = 2
 
@@ -47,9 +47,24 @@ def _counterparts(pairing: Pairing) -> Iterator[tuple[str, str]]:
         *(f"model {cell.model}: " for cell in cells),
         *(f"{suite}: " for suite in _suites(base) ^ _suites(new)),
     )
+    renamed = dict(_facts_of_renamed_tools(pairing))
+    skipped |= set(renamed.values())
     for name in new.facts | base.facts:
         if name not in skipped and not name.startswith(prefixes):
-            yield name, name
+            yield renamed.get(name, name), name
+
+
+def _facts_of_renamed_tools(pairing: Pairing) -> Iterator[tuple[str, str]]:
+    """The new name of each, and its former one."""
+    prefixes = {
+        tool_fact(suite, name, ""): tool_fact(suite, former, "")
+        for suite, names in pairing.former_names.items()
+        for name, former in names.items()
+    }
+    for name in pairing.new.facts if prefixes else ():
+        tool, separator, key = name.rpartition(": ")
+        if former := prefixes.get(tool + separator):
+            yield name, former + key
 
 
 def _suites(snapshot: Snapshot) -> set[str]:

@@ -1,27 +1,32 @@
 """Whether enough was scored to tell. An outage must never look like a pass."""
 
 import shlex
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from bench.analysis.gate.check import WHOLE, Check
 from bench.analysis.gate.pairing import Pair, Pairing
-from bench.helpers.text import shorten
-from bench.store.snapshot import Cell, Snapshot
+from bench.helpers.text import plural, shorten
+from bench.store.snapshot import Cell, Snapshot, TaskKey
 
 LEAST_PERCENT = 90
 
 _NAME = "enough was scored"
+_MOST_NAMED = 5
 
 
 def coverage_checks(pairing: Pairing) -> Iterator[Check]:
     if not pairing.shared:
         yield _check(WHOLE, _why_nothing_is_shared(pairing))
+    elif not is_enough(len(pairing.shared), len(pairing.base.tasks)):
+        yield Check(WHOLE, "enough was compared", "incomplete", _why_little_is_shared(pairing))
     elif not (pairing.pairs or pairing.vanished):
         yield _check(WHOLE, "The base scored nothing to compare with. Record it again.")
     for cell in pairing.vanished:
         yield _check(str(cell), f"missing from the new run. {_how_to_restore(pairing, cell)}")
     for pair in pairing.pairs:
         yield _check(str(pair), _gap(pairing, pair))
+        if lost := _lost_for_good(pairing, pair):
+            yield Check(str(pair), "still scored", "incomplete", lost)
     paired = {pair.new for pair in pairing.pairs}
     for cell in pairing.judged:
         if cell not in paired:
@@ -31,11 +36,14 @@ def coverage_checks(pairing: Pairing) -> Iterator[Check]:
 def unscored_episodes(snapshot: Snapshot, cell: Cell) -> str:
     """What is wrong when too few of a cell's episodes were scored, or else nothing."""
     results, planned = snapshot.cells[cell], len(snapshot.tasks) * snapshot.repeats
-    if _is_enough(results.scored, planned):
+    if is_enough(results.scored, planned):
         return ""
+    fix = "Run it again with the same --out to resume."
+    if results.has_only_lasting_gaps:
+        fix = "Running it again would not help: remove that cause."
     return (
         f"only {results.scored:,} of {planned:,} episodes were scored"
-        f" ({shorten(results.why_unscored(), 200)}). Run it again with the same --out to resume."
+        f" ({shorten(results.why_unscored(), 200)}). {fix}"
     )
 
 
@@ -50,20 +58,45 @@ def _gap(pairing: Pairing, pair: Pair) -> str:
         return f"no longer supported ({shorten(new.why_unscored(), 200)}). Try `bench doctor`."
     if outage := unscored_episodes(pairing.new, pair.new):
         return outage
-    scored, shared = scored_on_both_sides(pairing, pair), len(pairing.shared)
-    if _is_enough(scored, shared):
+    scored, wanted = scored_on_both_sides(pairing, pair), len(pairing.base.tasks)
+    if not is_enough(len(pairing.shared), wanted):  # which is said once, for all cells
+        wanted = len(pairing.shared)
+    if is_enough(scored, wanted):
         return ""
     in_base, in_new = (
         sum(not side.outcomes[task].scored for task in pairing.shared) for side in (base, new)
     )
     side, results = ("base", base) if in_base > in_new else ("new run", new)
     return (
-        f"only {scored:,} of {shared:,} shared tasks were scored on both sides, and"
+        f"only {scored:,} of the base's {wanted:,} tasks were scored on both sides, and"
         f" {LEAST_PERCENT}% are needed. Finish the {side} ({shorten(results.why_unscored(), 200)})."
     )
 
 
-def _is_enough(scored: int, wanted: int) -> bool:
+def _lost_for_good(pairing: Pairing, pair: Pair) -> str:
+    """However few they are, since the change may be what made their requests too long."""
+    base, new = pairing.base.cells[pair.base], pairing.new.cells[pair.new]
+    lost = [
+        task
+        for task in (*pairing.shared, *pairing.redefined)
+        if base.outcomes[task].passes
+        and new.outcomes[task].lasting_share > base.outcomes[task].lasting_share
+    ]
+    if not lost or new.is_unsupported:
+        return ""
+    return (
+        f"{plural(len(lost), 'task')} that passed can no longer be scored: {some_of(lost)}"
+        f" ({shorten(new.outcomes[lost[0]].why_unscored, 200)}). Running again would not help."
+        f" Remove that cause. {_how_to_accept(pairing)}"
+    )
+
+
+def some_of(tasks: Sequence[TaskKey]) -> str:
+    named = ", ".join(shorten(task.id) for task in tasks[:_MOST_NAMED])
+    return f"{named}, ..." if len(tasks) > _MOST_NAMED else named
+
+
+def is_enough(scored: int, wanted: int) -> bool:
     return scored * 100 >= wanted * LEAST_PERCENT
 
 
@@ -73,8 +106,28 @@ def _check(subject: str, problem: str) -> Check:
 
 def _why_nothing_is_shared(pairing: Pairing) -> str:
     if pairing.redefined:
-        return "Every task on both sides has a new expectation. Record the base again."
-    return "The two sides share no task. Tasks pair by the suite's name and their id."
+        return f"Every task on both sides has a new expectation. {_how_to_accept(pairing)}"
+    return (
+        "The two sides share no task. Tasks pair by the suite's name and their id."
+        f" {_how_to_accept(pairing)}"
+    )
+
+
+def _why_little_is_shared(pairing: Pairing) -> str:
+    lost = {"not in the new run": pairing.only_base, "with a new expectation": pairing.redefined}
+    listed = "; ".join(f"{len(tasks):,} {why}" for why, tasks in lost.items() if tasks)
+    return (
+        f"Only {len(pairing.shared):,} of the base's {len(pairing.base.tasks):,} tasks can be"
+        f" compared, and {LEAST_PERCENT}% are needed ({listed}). {_how_to_accept(pairing)}"
+    )
+
+
+def _how_to_accept(pairing: Pairing) -> str:
+    out = [] if pairing.base.run else ["--out", pairing.base.name]
+    command = shlex.join(
+        ["bench", "baseline", pairing.new.name if pairing.new.run else "RUN", *out]
+    )
+    return f"If the change is meant, check the new run and record a new baseline: {command}"
 
 
 def _how_to_restore(pairing: Pairing, cell: Cell) -> str:

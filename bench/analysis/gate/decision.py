@@ -1,7 +1,7 @@
 """The gate: every check on two snapshots, and the verdict that follows from them."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from bench.analysis.gate.changes import Change, changes_of
@@ -9,6 +9,7 @@ from bench.analysis.gate.check import Check
 from bench.analysis.gate.coverage import coverage_checks
 from bench.analysis.gate.measures import GATED_METRICS, Flip, Movement, flips_of, movements_of
 from bench.analysis.gate.pairing import Pairing
+from bench.analysis.gate.retest import Retest, retest_checks
 from bench.analysis.gate.rules import Rules, rule_checks
 
 Verdict = Literal["ok", "inconclusive", "regressed", "incomplete"]
@@ -23,44 +24,61 @@ class Decision:
     rules: Rules
     checks: list[Check]
     changes: list[Change]
-    movements: list[Movement]
+    movements: list[Movement]  # over all tasks
     flips: list[Flip]
+    groups: list[Movement]  # of each tag and tool
+    retest: Retest | None = None
 
     @property
     def exit_code(self) -> int:
         return _EXIT_CODES[self.verdict]
 
+    @property
+    def worse(self) -> list[Flip]:
+        return [flip for flip in self.flips if flip.is_worse]
+
+    def after(self, retest: Retest) -> "Decision":
+        """A retest only adds checks, so it never clears what was found across tasks."""
+        checks = [*self.checks, *retest_checks(retest)]
+        return replace(self, verdict=_verdict(checks, self.verdict), checks=checks, retest=retest)
+
 
 def decide(pairing: Pairing, rules: Rules) -> Decision:
-    movements, flips = movements_of(pairing), flips_of(pairing)
+    measured, flips = movements_of(pairing), flips_of(pairing)
+    movements = [one for one in measured if one.group is None]
+    groups = [one for one in measured if one.group]
     unsettled = [
         one for one in movements if one.metric == "success" and one.difference.low < -rules.margin
     ]
     checks = [
-        *_movement_checks(movements),
+        *_movement_checks(measured),
         *coverage_checks(pairing),
         *rule_checks(pairing, flips, rules),
         *_margin_checks(unsettled if rules.conclusive else [], rules.margin),
     ]
+    verdict = _verdict(checks, "inconclusive" if unsettled else "ok")
+    return Decision(verdict, pairing, rules, checks, changes_of(pairing), movements, flips, groups)
+
+
+def _verdict(checks: Sequence[Check], otherwise: Verdict) -> Verdict:
     statuses = {check.status for check in checks}
-    verdict: Verdict
     if "failed" in statuses:  # more scores would not undo it, so it outranks a gap elsewhere
-        verdict = "regressed"
-    elif "incomplete" in statuses:
-        verdict = "incomplete"
-    else:
-        verdict = "inconclusive" if unsettled else "ok"
-    return Decision(verdict, pairing, rules, checks, changes_of(pairing), movements, flips)
+        return "regressed"
+    return "incomplete" if "incomplete" in statuses else otherwise
 
 
 def _movement_checks(movements: Sequence[Movement]) -> Iterator[Check]:
     for one in movements:
         if one.metric in GATED_METRICS:
-            change = f"{one.metric.replace('_', ' ')} went from {one.base:.1%} to {one.new:.1%}"
+            where = f" on {one.group}" if one.group else ""
+            name = one.metric + where
+            change = (
+                f"{one.metric.replace('_', ' ')}{where} went from {one.base:.1%} to {one.new:.1%}"
+            )
             if one.finding == "regressed":
-                yield Check(str(one.pair), one.metric, "failed", f"{change} (p = {one.p:.2g}).")
+                yield Check(str(one.pair), name, "failed", f"{change} (p = {one.p:.2g}).")
             else:
-                yield Check(str(one.pair), one.metric, "passed", f"{change}: {one.finding}.")
+                yield Check(str(one.pair), name, "passed", f"{change}: {one.finding}.")
 
 
 def _margin_checks(unsettled: Sequence[Movement], margin: float) -> Iterator[Check]:

@@ -1,8 +1,11 @@
-"""How each metric moved, and which tasks flipped."""
+"""How each metric moved, over all tasks and for each tag and tool, and which tasks flipped."""
 
+import itertools
 import math
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, NamedTuple
 
 from bench import stats
 from bench.analysis.gate.pairing import Pair, Pairing
@@ -14,7 +17,19 @@ from bench.store.snapshot import TaskKey, TaskOutcome
 GATED_METRICS = ("success", "tool_selection", "arguments_valid", "hallucinated")
 LOWER_IS_BETTER = ("hallucinated",)
 
+LEAST_FAMILIES = 5  # fewer can never reach p <= 0.05, and would only cost the others power
+
 Finding = Literal["regressed", "improved", "no clear difference", "not gated"]
+
+
+class Group(NamedTuple):
+    """The tasks that have one tag, or that must call one tool."""
+
+    kind: Literal["tag", "tool"]
+    name: str
+
+    def __str__(self) -> str:
+        return f'the {self.kind} "{self.name}"'
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +43,7 @@ class Movement:
     difference: stats.Difference
     p: float  # that it got worse, adjusted over every gated movement; NaN if not gated
     finding: Finding
+    group: Group | None = None  # None: all tasks
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,38 +62,42 @@ class Flip:
     @property
     def reason(self) -> str:
         """Why the worse side failed."""
-        return why_failed(self.new if self.is_worse else self.base)
-
-
-def why_failed(outcome: TaskOutcome) -> str:
-    if (trial := outcome.first_failure) is None:
-        return ""
-    cause = trial.ending.replace("_", " ")
-    return f"{cause}: {trial.reason}" if trial.reason else cause
+        return (self.new if self.is_worse else self.base).why_failed
 
 
 def movements_of(pairing: Pairing) -> list[Movement]:
+    """Those over all tasks come first. One correction covers them and those of the groups."""
     k = min(pairing.base.repeats, pairing.new.repeats)
     metrics = [*GATED_METRICS, "recovered", *([f"pass^{k}"] if k > 1 else [])]
-    every = {(pair, m): _paired(pairing, pair, m) for pair in pairing.pairs for m in metrics}
-    measured = {key: paired for key, paired in every.items() if paired.tasks}
+    families = pairing.new.families
+    measured: dict[tuple[Pair, str, Group | None], PairedTasks] = {}
+    for pair, metric in itertools.product(pairing.pairs, metrics):
+        if (paired := _paired(pairing, pair, metric, pairing.shared, families)).tasks:
+            measured[pair, metric, None] = paired
+    for pair, (group, tasks) in itertools.product(pairing.pairs, _groups(pairing).items()):
+        paired = _paired(pairing, pair, "success", tasks, families)
+        if len(paired.after) >= LEAST_FAMILIES:
+            measured[pair, "success", group] = paired
+
     gains = {
-        (pair, metric): (paired.swapped() if metric in LOWER_IS_BETTER else paired)
-        for (pair, metric), paired in measured.items()
-        if metric in GATED_METRICS
+        key: paired.swapped() if key[1] in LOWER_IS_BETTER else paired
+        for key, paired in measured.items()
+        if key[1] in GATED_METRICS
     }
-    worse = dict(zip(gains, corrected_p_values([g.changes for g in gains.values()]), strict=True))
-    losses = [gain.swapped().changes for gain in gains.values()]
-    better = dict(zip(gains, corrected_p_values(losses), strict=True))
+    worse = corrected_p_values([gain.changes for gain in gains.values()])
+    better = corrected_p_values([gain.swapped().changes for gain in gains.values()])
+    tested = {key: (p, _finding(p, q)) for key, p, q in zip(gains, worse, better, strict=True)}
+    untested: tuple[float, Finding] = (math.nan, "not gated")
     return [
         Movement(
-            *key,
+            pair,
+            metric,
             *paired.means,
             paired.rate_difference(),
-            worse.get(key, math.nan),
-            _finding(worse[key], better[key]) if key in worse else "not gated",
+            *tested.get((pair, metric, group), untested),
+            group,
         )
-        for key, paired in measured.items()
+        for (pair, metric, group), paired in measured.items()
     ]
 
 
@@ -93,15 +113,28 @@ def flips_of(pairing: Pairing) -> list[Flip]:
     return sorted(flips, key=lambda flip: not flip.is_worse)
 
 
-def _paired(pairing: Pairing, pair: Pair, metric: str) -> PairedTasks:
-    before, after = (
-        {task: outcomes[task].rate(metric) for task in pairing.shared}
-        for outcomes in (
-            pairing.base.cells[pair.base].outcomes,
-            pairing.new.cells[pair.new].outcomes,
-        )
-    )
-    return pair_tasks(before, after, pairing.new.families)
+def _groups(pairing: Pairing) -> dict[Group, list[TaskKey]]:
+    """A tag counts if either side has it. A group that holds every task says nothing new."""
+    groups = defaultdict(list)
+    for task in pairing.shared:
+        old, new = pairing.base.tasks[task], pairing.new.tasks[task]
+        for tag in dict.fromkeys((*new.tags, *old.tags)):
+            groups[Group("tag", tag)].append(task)
+        for tool in new.tools or old.tools:
+            groups[Group("tool", tool)].append(task)
+    return {g: tasks for g, tasks in sorted(groups.items()) if len(tasks) < len(pairing.shared)}
+
+
+def _paired(
+    pairing: Pairing,
+    pair: Pair,
+    metric: str,
+    tasks: Sequence[TaskKey],
+    families: Mapping[TaskKey, str],
+) -> PairedTasks:
+    sides = pairing.base.cells[pair.base], pairing.new.cells[pair.new]
+    before, after = ({task: side.outcomes[task].rate(metric) for task in tasks} for side in sides)
+    return pair_tasks(before, after, families)
 
 
 def _finding(p_worse: float, p_better: float) -> Finding:

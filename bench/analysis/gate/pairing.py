@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from bench.analysis.gate.renames import FormerNames, follows_renames, former_names
 from bench.errors import InputError, suggest
 from bench.store.snapshot import Cell, Snapshot, TaskKey
 
@@ -31,6 +32,7 @@ class Pairing:
     redefined: list[TaskKey]  # on both sides, but the right answer changed
     only_base: list[TaskKey]
     only_new: list[TaskKey]
+    former_names: FormerNames  # of the tools that were renamed
 
 
 def pair_up(base: Snapshot, new: Snapshot, renames: Sequence[str] = ()) -> Pairing:
@@ -61,7 +63,13 @@ def pair_up(base: Snapshot, new: Snapshot, renames: Sequence[str] = ()) -> Pairi
     compared = {*vanished, *itertools.chain.from_iterable(pairs)}
     judged = [pair.new for pair in pairs] if is_within_one_run else list(new.cells)
     on_both = [task for task in new.tasks if task in base.tasks]
-    same = {t for t in on_both if base.tasks[t].expectation == new.tasks[t].expectation}
+    names = former_names(base, new)
+    same = {
+        task
+        for task in on_both
+        if new.tasks[task].expects_the_same_as(base.tasks[task])
+        or follows_renames(base, new, task, names)
+    }
     return Pairing(
         base,
         new,
@@ -73,6 +81,7 @@ def pair_up(base: Snapshot, new: Snapshot, renames: Sequence[str] = ()) -> Pairi
         redefined=[task for task in on_both if task not in same],
         only_base=[task for task in base.tasks if task not in new.tasks],
         only_new=[task for task in new.tasks if task not in base.tasks],
+        former_names=names,
     )
 
 

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 from bench.analysis.gate.check import WHOLE, Check, Status
 from bench.analysis.gate.coverage import unscored_episodes
-from bench.analysis.gate.measures import LOWER_IS_BETTER, Flip, why_failed
+from bench.analysis.gate.measures import LOWER_IS_BETTER, Flip
 from bench.analysis.gate.pairing import Pairing
 from bench.analysis.pairing import by_family, mean
 from bench.errors import InputError, suggest
@@ -99,7 +99,7 @@ def _floor(new: Snapshot, cell: Cell, floor: Floor) -> tuple[Status, str]:
 
 def _must_pass(new: Snapshot, cell: Cell, task: TaskKey) -> tuple[Status, str]:
     outcome = new.cells[cell].outcomes[task]
-    if reason := why_failed(outcome):
+    if reason := outcome.why_failed:
         return "failed", f"the must-pass task {task.id} failed ({shorten(reason, 200)})."
     if outcome.scored < new.repeats:
         return "incomplete", f"the must-pass task {task.id} was not scored in every repeat."

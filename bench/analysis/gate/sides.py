@@ -6,13 +6,14 @@ from collections import defaultdict
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 
 from bench.analysis.gate.coverage import unscored_episodes
 from bench.analysis.rates import effective_convention
 from bench.errors import BenchError, InputError
-from bench.helpers.locations import user_path
 from bench.store import baseline_file
 from bench.store.columns import CELL, METRICS
+from bench.store.latest import run_path
 from bench.store.manifest import generation_facts
 from bench.store.snapshot import (
     PASS,
@@ -25,9 +26,15 @@ from bench.store.snapshot import (
     Trial,
 )
 from bench.store.stored_run import StoredRun
+from bench.suites.case import Case
 
 Side = StoredRun | str | Path
 
+# For runs from before `error_is_lasting`: a request that was refused, and so not tried again.
+_LASTING_IN_WORDS = (
+    r"(?i)^HTTP (?:400|413|414|415|422)\b|^this model must think"
+    r"|context[ _](?:length|size|window)|prompt is too long"
+)
 _LOOPBACK_PORT = re.compile(r"^(https?://(?:127\.0\.0\.1|localhost|\[::1\])):(\d+)")
 _EPHEMERAL_PORTS_FROM = 32768
 
@@ -46,7 +53,7 @@ def open_side(side: Side) -> Snapshot:
         return snapshot_of(side)
     if not isinstance(side, str | Path):
         raise InputError(f"cannot compare a {type(side).__name__}. Pass a run, or a path.")
-    path = user_path(side)
+    path = run_path(side)
     if not path.exists():
         raise InputError(
             f"{path} does not exist. Name a run's folder (`bench list` shows them),"
@@ -75,14 +82,14 @@ def snapshot_of(run: StoredRun) -> Snapshot:
         reached = set(map(TaskKey, episodes["suite"], episodes["task_id"]))
         planned = [task for task in planned if task in reached]
     cases = {key[:2]: case for key, case in reversed(run.cases.items())}  # the first variant
-    tasks = {task: TaskIdentity(cases[task].family, cases[task].expectation_id) for task in planned}
+    tasks = {task: _identity(cases[task]) for task in planned}
 
     scores = episodes[list(METRICS)].to_numpy(dtype="float64", na_value=np.nan)
     symbols = np.where(np.isnan(scores), "-", np.where(scores == 1, "1", "0"))
     is_scored = episodes["status"] == "scored"
     episodes = episodes.assign(
         marks=["".join(row) for row in symbols.tolist()],
-        ending=episodes["failure"].fillna(PASS).where(is_scored, episodes["status"]),
+        ending=episodes["failure"].fillna(PASS).where(is_scored, _unscored_endings(episodes)),
         reason=episodes["reason"].fillna(""),
     )
     cells = {
@@ -99,13 +106,32 @@ def snapshot_of(run: StoredRun) -> Snapshot:
         cells[Cell(*map(str, cell))] = CellOutcomes(effective_convention(group), outcomes)
 
     facts = {
-        name: _LOOPBACK_PORT.sub(_without_ephemeral_port, text) if "base_url" in name else text
+        name: stable_url(text) if "base_url" in name else text
         for name, text in generation_facts(manifest).items()
     }
     facts["version of the scorer"] = str(manifest.scorer)
-    return Snapshot(str(run.path), manifest.settings.repeats, facts, tasks, cells)
+    return Snapshot(str(run.path), manifest.settings.repeats, facts, tasks, cells, run)
 
 
-def _without_ephemeral_port(url: re.Match[str]) -> str:
+def _identity(case: Case) -> TaskIdentity:
+    tools = (call.name for turn in case.turns for call in turn.spec.expect.calls or ())
+    return TaskIdentity(
+        case.family,
+        case.expectation_id,
+        case.spec.tags,
+        tuple(dict.fromkeys(tools)),
+        tuple(getattr(case, "former_expectation_ids", ())),
+    )
+
+
+def _unscored_endings(episodes: pd.DataFrame) -> "pd.Series[str]":
+    status, recorded = episodes["status"], episodes["error_is_lasting"]
+    is_lasting = recorded.fillna(episodes["reason"].str.contains(_LASTING_IN_WORDS, na=False))
+    return status.mask((status == "infra_error") & is_lasting, "lasting_error")
+
+
+def stable_url(url: str) -> str:
     """A server started for one job gets a new port each time, and that is no change."""
-    return url[1] if int(url[2]) >= _EPHEMERAL_PORTS_FROM else url[0]
+    found = _LOOPBACK_PORT.match(url)
+    is_ephemeral = found and int(found[2]) >= _EPHEMERAL_PORTS_FROM
+    return _LOOPBACK_PORT.sub(r"\1", url) if is_ephemeral else url

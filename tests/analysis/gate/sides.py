@@ -20,6 +20,7 @@ from tests.support.scripted import Scripted, perfect
 
 EXAMPLE = Path(__file__).parents[3] / "docs" / "example"
 SHOP, EDITED = EXAMPLE / "shop.yaml", EXAMPLE / "shop-edited.yaml"
+OPAQUE = EXAMPLE / "shop-opaque.yaml"
 
 
 def _trial(ending, reason="", **scores):
@@ -32,21 +33,26 @@ TRIALS = {
     "F": _trial("wrong_answer", "left out the price", success=0, hallucinated=0),
     "H": _trial("pass", success=1, hallucinated=1),
     "E": _trial("infra_error", "HTTP 503"),
+    "L": _trial("lasting_error", "context length exceeded"),
     "U": _trial("unsupported", "tools are refused"),
 }
 
 
-def side(results, family_size=1, facts=None, expectations=None, ids=None):
+def side(results, family_size=1, facts=None, expectations=None, ids=None, tags=None, tools=None):
     """`results` has a letter of TRIALS for each task, or a word of them for its repeats.
 
-    A mapping gives several cells, each named "MODEL STRATEGY".
+    A mapping gives several cells, each named "MODEL STRATEGY". `tags` and `tools` have one
+    name for each task.
     """
     cells = results if isinstance(results, dict) else {"m native": results}
     first = next(iter(cells.values()))
     keys = [TaskKey("s", name) for name in ids or (f"t{i}" for i in range(len(first)))]
     tasks = {
         key: TaskIdentity(
-            f"s/{keys[i - i % family_size].id}", (expectations or {}).get(key.id, "e")
+            f"s/{keys[i - i % family_size].id}",
+            (expectations or {}).get(key.id, "e"),
+            (tags[i],) if tags else (),
+            (tools[i],) if tools else (),
         )
         for i, key in enumerate(keys)
     }

@@ -1,3 +1,5 @@
+import errno
+import os
 from pathlib import Path
 
 import pytest
@@ -15,7 +17,7 @@ def test_identical_reruns_write_identical_bytes(serve):
         run_shop(serve, name)
         assert cli("baseline", name, "--out", f"{name}.json") == 0
     assert Path("a.json").read_bytes() == Path("b.json").read_bytes()
-    assert Path("a.json").stat().st_size < 4000
+    assert Path("a.json").stat().st_size < 5000
 
 
 def test_one_flip_changes_one_line_and_the_order_of_repeats_none():
@@ -54,9 +56,12 @@ def test_a_run_that_scored_too_little_is_no_baseline(results):
         (lambda text: "", "damaged"),
         (lambda text: "[" * 100_000, "damaged"),
         (lambda text: "[]", "not a baseline"),
-        (lambda text: text.replace('"format_version": 1', '"format_version": 2'), "Upgrade"),
+        (lambda text: text.replace('"format_version": 2', '"format_version": 3'), "Upgrade"),
         (lambda text: text.replace('"repeats": 1', '"repeats": "many"'), "at repeats"),
         (lambda text: text.replace("pass 1", "pass 7"), "at cells.0.results.s.t0"),
+        (lambda text: text.replace("pass 1", "pass 0"), 'no whole result for "t0"'),
+        (lambda text: text.replace('"marks": "success', '"marks": "sucess'), "or marks"),
+        (lambda text: text.replace('"expectation": "e"', '"expectation": 1'), "at tasks.s.t0"),
         (lambda text: text.replace("pass 1", "pass 11"), 'no whole result for "t0"'),
         (lambda text: text.replace('"t1": "pass', '"t9": "pass'), 'no whole result for "t1"'),
     ],
@@ -66,3 +71,29 @@ def test_a_broken_file_gets_one_clear_error(damage, said):
     FILE.write_text(damage(FILE.read_text()))
     with pytest.raises(InputError, match=said):
         open_side(FILE)
+    assert cli("compare", FILE, FILE) == 2
+
+
+def test_a_full_disk_leaves_the_old_baseline_whole(monkeypatch):
+    write_baseline(side("PP"), FILE)
+    before = FILE.read_bytes()
+
+    def full(_):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(os, "fsync", full)
+    with pytest.raises(BenchError, match="No space left"):
+        write_baseline(side("PF"), FILE)
+    assert FILE.read_bytes() == before
+    assert not list(Path().glob(".*partial"))
+
+
+def test_a_baseline_holds_all_that_its_run_did_and_shows_how_a_task_changed(serve):
+    run = open_side(run_shop(serve, "run"))
+    write_baseline(run, FILE)
+    kept = open_side(FILE)
+    assert (kept.tasks, kept.facts) == (run.tasks, run.facts)
+
+    FILE.write_text(FILE.read_text().replace("slots 9 April", "slot 9 April"))
+    (change,) = gate(open_side(FILE), run).changes
+    assert '+  "user": "slots 9 April 2026"' in change.diff

@@ -110,7 +110,7 @@ def test_only_shared_tasks_with_the_same_expectation_are_paired():
         ["redefined"],
         ["added"],
     ]
-    assert (decision.flips, decision.exit_code) == ([], 0)
+    assert (decision.flips, decision.exit_code) == ([], 3)
 
 
 def test_nothing_shared_is_never_a_pass():
