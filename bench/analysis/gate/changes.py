@@ -35,15 +35,19 @@ def _counterparts(pairing: Pairing) -> Iterator[tuple[str, str]]:
     base, new = pairing.base, pairing.new
     for old_cell, new_cell in pairing.pairs:
         old_prefix, new_prefix = f"model {old_cell.model}: ", f"model {new_cell.model}: "
-        for name in new.facts:
-            if name.startswith(new_prefix):
-                yield old_prefix + name.removeprefix(new_prefix), name
+        for side, prefix in ((new, new_prefix), (base, old_prefix)):
+            for key in (
+                name.removeprefix(prefix) for name in side.facts if name.startswith(prefix)
+            ):
+                yield old_prefix + key, new_prefix + key
         yield f"prompt {old_cell.strategy}", f"prompt {new_cell.strategy}"
 
     cells = base.cells | new.cells
     lone_tasks = set(map(task_fact, pairing.only_base + pairing.only_new))
     skipped = lone_tasks | {f"prompt {cell.strategy}" for cell in cells}
+    has_user = {"simulated user: model" in side.facts for side in (base, new)}
     prefixes = (
+        *(["simulated user: "] if len(has_user) > 1 else []),
         *(f"model {cell.model}: " for cell in cells),
         *(f"{suite}: " for suite in _suites(base) ^ _suites(new)),
     )

@@ -120,7 +120,7 @@ def _identity(case: Case) -> TaskIdentity:
         case.expectation_id,
         case.spec.tags,
         tuple(dict.fromkeys(tools)),
-        tuple(getattr(case, "former_expectation_ids", ())),
+        case.former_expectation_ids,
     )
 
 
