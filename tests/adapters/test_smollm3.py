@@ -99,7 +99,7 @@ def test_a_schema_goes_to_the_server_as_a_grammar(serve):
 @pytest.mark.parametrize(
     ("module", "function", "scarce", "said"),
     [
-        (psutil, "virtual_memory", {"available": 10**9}, "about 3.4 GB of memory, and 1.0 GB"),
+        (psutil, "virtual_memory", {"available": 10**9}, "about 5.1 GB of memory, and 1.0 GB"),
         (shutil, "disk_usage", {"free": 10**9}, "GB on the disk of"),
     ],
 )
@@ -122,7 +122,7 @@ def test_a_conversion_that_fails_leaves_no_file(tmp_path):
     (folder := tmp_path / "models").mkdir()
     (folder / "m.Q4_0.77.partial").write_text("from a run that was killed")
     with pytest.raises(FatalError, match="cannot convert"):
-        weights._convert(tmp_path / "no checkpoint", folder / "m.Q4_0.gguf")
+        weights._convert(tmp_path / "no checkpoint", folder / "m.Q4_0.gguf", "Q4_0")
     assert list(folder.iterdir()) == []
 
 

@@ -1,4 +1,4 @@
-"""Turn a SmolLM2 or SmolLM3 checkpoint (safetensors) into a Q4_0 GGUF file, without torch.
+"""Turn a SmolLM2 or SmolLM3 checkpoint (safetensors) into a GGUF file, without torch.
 
 Run as a child process, so that the memory it takes is returned before the server starts.
 """
@@ -14,18 +14,18 @@ import numpy as np
 from numpy.typing import NDArray
 from safetensors import safe_open
 
-# Against Q8_0 throughout, Q4_0 reads and writes about 1.6 times as fast on a CPU. The embedding
-# matrix also picks each output token, so it keeps its precision.
-_WEIGHTS = gguf.GGMLQuantizationType.Q4_0
+# The embedding matrix also picks each output token, so it always keeps its precision.
 _EMBEDDINGS = gguf.GGMLQuantizationType.Q8_0
 
 # By `model_type`. Only "llama-bpe" takes a word that is in the vocabulary whole, as SmolLM3 does.
 _PRE_TOKENIZERS = {"llama": "smollm", "smollm3": "llama-bpe"}
 
 
-def convert(checkpoint: Path, target: Path) -> None:
+def convert(checkpoint: Path, target: Path, quantization: str) -> None:
     config = _read(checkpoint / "config.json")
     writer = gguf.GGUFWriter(target, config["model_type"])
+    block_kind = gguf.GGMLQuantizationType[quantization]
+    writer.add_file_type(gguf.LlamaFileType[f"MOSTLY_{quantization}"])
     _describe_network(writer, config)
     _describe_tokenizer(writer, checkpoint, config)
     names = gguf.get_tensor_name_map(gguf.MODEL_ARCH.LLAMA, config["num_hidden_layers"])
@@ -41,7 +41,7 @@ def convert(checkpoint: Path, target: Path) -> None:
             if weights.ndim == 1:
                 writer.add_tensor(gguf_name, weights)
             else:
-                kind = _WEIGHTS if gguf_name.startswith("blk.") else _EMBEDDINGS
+                kind = block_kind if gguf_name.startswith("blk.") else _EMBEDDINGS
                 writer.add_tensor(gguf_name, gguf.quantize(weights, kind), raw_dtype=kind)
     writer.write_header_to_file()
     writer.write_kv_data_to_file()
@@ -58,7 +58,6 @@ def _read(path: Path) -> Any:
 
 
 def _describe_network(writer: gguf.GGUFWriter, config: dict[str, Any]) -> None:
-    writer.add_file_type(gguf.LlamaFileType.MOSTLY_Q4_0)
     writer.add_block_count(config["num_hidden_layers"])
     writer.add_context_length(config["max_position_embeddings"])
     writer.add_embedding_length(config["hidden_size"])
@@ -102,4 +101,4 @@ def _interleave_rotary_halves(weights: NDArray[np.float32], heads: int) -> NDArr
 
 
 if __name__ == "__main__":
-    convert(Path(sys.argv[1]), Path(sys.argv[2]))
+    convert(Path(sys.argv[1]), Path(sys.argv[2]), sys.argv[3])

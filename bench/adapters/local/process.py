@@ -9,7 +9,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from pathlib import Path
 
 import psutil
@@ -84,15 +84,13 @@ class ServerProcess:
                     f"llama.cpp cannot load {weights.name} ({shorten(errors.read(), 240)}). Check "
                     "that it is a whole GGUF file, or raise `memory_gb` in a profile's parameters."
                 )
-        return _ChildEndpoint(
-            **{field.name: getattr(endpoint, field.name) for field in fields(Endpoint)}
-            | {
-                "adapter": "openai",
-                "model": Path(endpoint.model).name,
-                "base_url": f"{address}/v1",
-                "parameters": {k: v for k, v in given.items() if k not in _OUR_PARAMETERS},
-                "key": settings["key"],
-            }
+        inherited = {field.name: getattr(endpoint, field.name) for field in fields(Endpoint)}
+        return replace(
+            _ChildEndpoint(**inherited, key=str(settings["key"])),
+            adapter="openai",
+            model=Path(endpoint.model).name,
+            base_url=f"{address}/v1",
+            parameters={k: v for k, v in given.items() if k not in _OUR_PARAMETERS},
         )
 
     def stop(self) -> None:

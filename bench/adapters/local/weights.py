@@ -20,7 +20,7 @@ from bench.helpers.text import shorten
 _DESCRIPTIONS = ("config.json", "tokenizer.json", "tokenizer_config.json")
 _TEMPLATE = "chat_template.jinja"
 _INDEX = "model.safetensors.index.json"
-_CONVERTED_SHARE = 0.32  # of the checkpoint's size
+_SHARE_OF_CHECKPOINT = {"Q4_0": 0.32, "Q8_0": 0.54}
 
 log = logging.getLogger(__name__)
 
@@ -54,13 +54,15 @@ def gguf_file(model: str, check_memory: Callable[[int], None] = lambda _: None) 
         owner, repository, file = model.split("/", 2)
         _check_room(f"{owner}/{repository}", [file], 0, check_memory)
         return download(f"{owner}/{repository}", [file]) / file
-    target = cache_folder() / "models" / f"{model.replace('/', '--')}.Q4_0.gguf"
+    # Q4_0 is faster, but it changes whether SmolLM3 calls a tool at all. See docs/local-model.md.
+    quantization = "Q8_0" if is_smollm3_checkpoint(model) else "Q4_0"
+    target = cache_folder() / "models" / f"{model.replace('/', '--')}.{quantization}.gguf"
     target.parent.mkdir(parents=True, exist_ok=True)
     with filelock.FileLock(target.with_suffix(".lock")):
         if not target.exists():
             shards = _shards(model)
-            _check_room(model, shards, _CONVERTED_SHARE, check_memory)
-            _convert(download(model, [*_DESCRIPTIONS, *shards]), target)
+            _check_room(model, shards, _SHARE_OF_CHECKPOINT[quantization], check_memory)
+            _convert(download(model, [*_DESCRIPTIONS, *shards]), target, quantization)
     return target
 
 
@@ -132,14 +134,14 @@ def _asking_the_hub(repository: str) -> Iterator[None]:
         ) from None
 
 
-def _convert(checkpoint: Path, target: Path) -> None:
+def _convert(checkpoint: Path, target: Path, quantization: str) -> None:
     log.info("Converting it for llama.cpp, once. This can take two minutes.")
     for left_over in target.parent.glob(f"{target.stem}.*partial"):
         left_over.unlink()
     # A name of its own, since the converter of a bench that was killed may still be writing.
     partial = target.with_suffix(f".{os.getpid()}.partial")
     script = Path(__file__).with_name("convert.py")
-    command = [sys.executable, "-P", str(script), str(checkpoint), str(partial)]
+    command = [sys.executable, "-P", str(script), str(checkpoint), str(partial), quantization]
     done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
     if done.returncode:
         partial.unlink(missing_ok=True)
