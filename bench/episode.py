@@ -78,7 +78,7 @@ async def play(
         except EndpointError as error:
             return unscored(steps, error)
 
-        reading = _read(reply, strategy, task)
+        reading = read_reply(reply, strategy, task)
         if ending := _cut_short(reply, reading):
             return Episode((*steps, Step(reading, reply)), ending)
 
@@ -93,7 +93,7 @@ async def play(
             else:
                 step = await execute(step, task, environment.call)
             if _ends_with_first_reply(case, strategy):
-                step = await _with_outcome(case, [*steps, step], environment)
+                step = await with_outcome(case, [*steps, step], environment)
         except EndpointError as error:
             return unscored([*steps, step], error)
         steps.append(step)
@@ -102,7 +102,7 @@ async def play(
 
         if step.user_reply and (case.spec.simulated_user or ended_turn(case, steps)):
             replies_left, seen = budget.max_turns, Counter()
-        outcomes = _outcomes(step, case.spec.max_tries)
+        outcomes = loop_limits(step, case.spec.max_tries)
         seen.update(outcomes.keys())
         if any(seen[outcome] >= limit for outcome, limit in outcomes.items()):
             return Episode(tuple(steps), "loop")
@@ -114,10 +114,10 @@ async def answered(case: Case, steps: Sequence[Step], environment: Environment, 
     steps = [*steps[:-1], replace(steps[-1], user_reply=await user.reply(steps))]
     if (turn := ended_turn(case, steps)) is None:
         return steps[-1]
-    return await _with_outcome(turn, steps, environment)
+    return await with_outcome(turn, steps, environment)
 
 
-async def _with_outcome(turn: Case, steps: Sequence[Step], environment: Environment) -> Step:
+async def with_outcome(turn: Case, steps: Sequence[Step], environment: Environment) -> Step:
     outcome = await environment.outcome(turn.spec.expect, steps)
     return replace(steps[-1], outcome=outcome) if outcome else steps[-1]
 
@@ -136,7 +136,7 @@ def unscored(steps: Sequence[Step], error: EndpointError) -> Episode:
     return Episode(tuple(steps), ending, str(error), isinstance(error, LastingError))
 
 
-def _read(reply: Reply, strategy: Strategy, task: Task) -> Reading:
+def read_reply(reply: Reply, strategy: Strategy, task: Task) -> Reading:
     reading = strategy.parse(reply, task)
     if reply.rejected is not None:
         return _rejected(reading, reply.rejected, task)
@@ -178,7 +178,7 @@ def _cut_short(reply: Reply, reading: Reading) -> Ending | None:
     return "truncated" if reply.truncated and not is_whole else None
 
 
-def _outcomes(step: Step, max_tries: int) -> dict[str, int]:
+def loop_limits(step: Step, max_tries: int) -> dict[str, int]:
     """What was tried in this turn and what came of it, with how often that makes a loop."""
     if not step.calls and step.output is not None:
         return {step.text + step.output: 2}

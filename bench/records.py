@@ -19,6 +19,7 @@ Ending = Literal[
     "refusal",
     "infra_error",
     "unsupported",
+    "crash",
 ]
 
 
@@ -79,6 +80,8 @@ class Request:
     repeat: int = 0
     parallel_tool_calls: bool | None = None
     stream: bool = False
+    extra: Json = field(default_factory=dict)  # more fields of the body, such as `tool_choice`
+    resent: int = 0  # how often the episode has sent the same before. Each gets its own reply
 
 
 @dataclass(frozen=True, slots=True)
@@ -188,6 +191,7 @@ class Result:
     text: str
     error: ErrorKind | None = None
     injected: bool = False  # the suite arranged this error
+    planted: bool = False  # it is the task's planted error, met by a call of the episode's own
 
     @property
     def looks_failed(self) -> bool:
@@ -220,6 +224,11 @@ class Step:
     output: str | None = None  # of a program: what the model is told in place of the results
     crashed: bool = False  # the program ended in an error
     outcome: Outcome | None = None  # on the step that ends a user turn, if its task judges one
+    by_code: bool = False  # the tested program acted with no reply behind it
+
+    @property
+    def is_planted(self) -> bool:
+        return self.reply is None and not self.by_code
 
     @property
     def calls(self) -> tuple[Call, ...]:
@@ -270,7 +279,7 @@ class Episode:
     @property
     def turns(self) -> tuple[Step, ...]:
         """The model's own steps."""
-        return tuple(step for step in self.steps if step.reply is not None)
+        return tuple(step for step in self.steps if not step.is_planted)
 
     def unrolled(self) -> "Episode":
         """With a step of its own for each call that could see the result of the one before."""

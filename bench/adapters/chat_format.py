@@ -30,7 +30,7 @@ def request_body(request: Request, endpoint: Endpoint, cap_name: str = "max_toke
         "temperature": request.temperature,
         "seed": request.seed,
         cap_name: request.max_tokens,
-    }
+    } | request.extra
     if request.stream:
         body |= {"stream_options": {"include_usage": True}}
     # A profile removes a parameter by setting it to null.

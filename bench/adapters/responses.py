@@ -11,6 +11,7 @@ from bench.adapters.wire import dig
 from bench.records import Reply, Request
 
 _NOT_IN_THE_API = ("seed", "stop")
+_EXTRA_NOT_IN_THE_API = ("frequency_penalty", "presence_penalty", "logit_bias")
 
 
 class ResponsesAdapter:
@@ -36,6 +37,7 @@ class ResponsesAdapter:
                 response.status, response.body, request, self._endpoint, response.retry_after
             )
         left_out = [name for name in _NOT_IN_THE_API if getattr(request, name) is not None]
+        left_out += [name for name in _EXTRA_NOT_IN_THE_API if name in request.extra]
         return replace(response.annotate(reply), sent=body).sent_without(left_out)
 
     async def aclose(self) -> None:

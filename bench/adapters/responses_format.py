@@ -25,12 +25,13 @@ def request_body(request: Request, endpoint: Endpoint) -> Json:
         "max_output_tokens": request.max_tokens,
         "store": False,
         "include": ["reasoning.encrypted_content"],
+        **_extra(request.extra),
     } | endpoint.parameters
     if request.stream:
         body["stream"] = True
     if wanted := request.response_format:
         flat = {"type": wanted["type"], **wanted.get("json_schema", {})}
-        body["text"] = {**(endpoint.parameters.get("text") or {}), "format": flat}
+        body["text"] = {**(body.get("text") or {}), "format": flat}
     return {key: value for key, value in body.items() if value is not None}
 
 
@@ -63,13 +64,35 @@ def read_response(body: Any, request: Request, endpoint: Endpoint) -> Reply:
     )
 
 
+def _extra(given: Json) -> Json:
+    """Those of a request's further fields that this API has, as it spells them."""
+    choice, effort, verbosity = map(given.get, ("tool_choice", "reasoning_effort", "verbosity"))
+    if name := dig(choice, "function", "name"):
+        choice = {"type": "function", "name": name}
+    spelt = {
+        "tool_choice": choice,
+        "top_p": given.get("top_p"),
+        "reasoning": effort and {"effort": effort},
+        "text": verbosity and {"verbosity": verbosity},
+    }
+    return {key: value for key, value in spelt.items() if value is not None}
+
+
+def _part(part: Any) -> Any:
+    if url := dig(part, "image_url", "url"):
+        return {"type": "input_image", "image_url": url}
+    return part | {"type": "input_text"} if dig(part, "type") == "text" else part
+
+
 def _items(message: Json) -> list[Json]:
     if message["role"] == "tool":
         call_id, output = message["tool_call_id"], message["content"]
         return [{"type": "function_call_output", "call_id": call_id, "output": output}]
     if message["role"] == "assistant":
         return _replay(message)
-    return [{"role": message["role"], "content": message["content"]}]
+    said = message["content"]
+    content = list(map(_part, said)) if isinstance(said, list) else said
+    return [{"role": message["role"], "content": content}]
 
 
 def _replay(message: Json) -> list[Json]:

@@ -1,7 +1,7 @@
 """`bench.run` and `bench.load`."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, overload
@@ -12,6 +12,7 @@ from bench.analysis.effects import effects
 from bench.analysis.rates import summarise
 from bench.analysis.run_set import RunSet
 from bench.errors import FatalError
+from bench.helpers.yamlfile import listed
 from bench.records import Json
 from bench.reporting.progress import progress_bar
 from bench.runs.estimate import estimate
@@ -20,7 +21,10 @@ from bench.runs.plan import Plan, make_plan
 from bench.runs.runner import execute, folder_for
 from bench.store.columns import METRICS
 from bench.store.stored_run import StoredRun
+from bench.suites.cells import Cells
+from bench.suites.dictionaries import document_of
 from bench.suites.format import ORIGINAL
+from bench.suites.loading import suite_from
 
 if TYPE_CHECKING:
     from datasets import Dataset
@@ -30,6 +34,7 @@ if TYPE_CHECKING:
     from bench.reporting.notebook import SideBySide
 
 Names = str | Path | Sequence[str | Path] | None
+Suites = Names | Mapping[str, Any] | Sequence[str | Path | Mapping[str, Any]]
 
 log = logging.getLogger(__name__)
 
@@ -107,7 +112,7 @@ class Run(StoredRun):
 
 @overload
 def run(
-    suite: Names = ...,
+    suite: Suites = ...,
     model: Names = ...,
     strategy: Names = ...,
     *,
@@ -116,7 +121,7 @@ def run(
 ) -> Run: ...
 @overload
 def run(
-    suite: Names = ...,
+    suite: Suites = ...,
     model: Names = ...,
     strategy: Names = ...,
     *,
@@ -124,16 +129,25 @@ def run(
     **options: Any,
 ) -> pd.DataFrame: ...
 def run(
-    suite: Names = None, model: Names = None, strategy: Names = None, **options: Any
+    suite: Suites = None, model: Names = None, strategy: Names = None, **options: Any
 ) -> Run | pd.DataFrame:
     """Run suites × models × strategies, as `bench run` does, and return the stored run.
 
     `options` are the command's, with underscores: `base_url`, `limit`, `out`, `cache=False`...
+    A suite may be a dictionary with functions in it, and `agent` may be a function.
     With `dry_run=True` it returns the estimate instead, as a DataFrame.
     Raises `BenchError` for bad input, or when a model had to stop and nothing was scored.
     """
-    given = {"suite": suite, "model": model, "strategy": strategy, **options}
-    return run_plan(make_plan(with_config(given)))
+    cells, suites = Cells(), listed(suite)
+    documents = [document_of(one, cells) for one in suites if isinstance(one, Mapping)]
+    agents = [cells.reference(a) if callable(a) else a for a in listed(options.pop("agent", None))]
+    named = [one for one in suites if not isinstance(one, Mapping)]
+    given = {"suite": named, "model": model, "strategy": strategy, "agent": agents, **options}
+    chosen = with_config(given)
+    if documents:  # they take the place of the config file's suites too
+        chosen = chosen.model_copy(update={"suite": chosen.suite if named else ()})
+    with cells.carried():
+        return run_plan(make_plan(chosen, loaded=list(map(suite_from, documents))))
 
 
 def run_plan(plan: Plan) -> Run | pd.DataFrame:

@@ -34,6 +34,15 @@ def run(
     strategy: Annotated[
         Names, Option(help="Repeatable or comma-separated. Default: react,json,structured,native.")
     ] = None,
+    agent: Annotated[
+        Names, Option(metavar="FILE.py:NAME", help="Test your own agent, a function. Repeatable.")
+    ] = None,
+    agent_command: Annotated[
+        Names, Option(metavar="CMD", help="Test an agent in any language. Repeatable.")
+    ] = None,
+    agent_timeout: Annotated[
+        float | None, Option(help="Seconds of an agent's own time for an answer. Default: 60.")
+    ] = None,
     prompts: Annotated[Path | None, Option(help="A folder of your own prompt files.")] = None,
     repeats: Annotated[Count, Option(help="Episodes for each task. Default: 1.")] = None,
     limit: Annotated[Count, Option(help="Take this many tasks, balanced over tags.")] = None,

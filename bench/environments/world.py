@@ -31,6 +31,7 @@ class World(Simulator):
         self._callers = callers
         self._python = python
         self._copy = copy
+        self.workspace = copy.path if copy else None
         self._told: Json = case.spec.state  # the simulated state as `python` last heard of it
 
     async def call(self, call: Call) -> Result:
@@ -72,7 +73,7 @@ def _seen(case: Case, steps: Sequence[Step]) -> Json:
         }
         for number, turn in enumerate(turns)
         for step in turn
-        if step.reply is not None
+        if not step.is_planted
         for call, result in zip(step.calls, step.results, strict=False)
     ]
     answers = [step.reading.answer for step in steps if isinstance(step.reading, Answer)]

@@ -46,7 +46,8 @@ def describe(plan: Plan) -> Manifest:
             seed=options.seed,
         ),
         models={endpoint.label: _model(endpoint) for endpoint in plan.endpoints},
-        prompts={name: _prompt(one, plan.cases[0]) for name, one in plan.strategies.items()},
+        prompts={name: _prompt(one, plan.cases[0]) for name, one in plan.strategies.items()}
+        | {name: agent.identity for name, agent in plan.agents.items()},
         selected=selected,
         suites=list(map(describe_suite, plan.suites)),
     )

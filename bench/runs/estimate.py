@@ -23,6 +23,7 @@ from bench.runs.runner import check_resumable
 from bench.runs.supporting import Role, SupportingModel, key_in_role, label_in_role
 from bench.scoring.judge import judge
 from bench.store import reply_cache, run_folder
+from bench.strategies.registry import load_strategy
 from bench.suites.case import Case
 
 BYTES_IN_A_TOKEN = 4
@@ -84,7 +85,9 @@ class _Estimate:
 
     async def _add_episode(self, job: Job, endpoint: Endpoint, own: dict[str, str]) -> None:
         plan, case = self._plan, job.case
-        strategy, budget = plan.strategies[job.strategy], plan.budget(endpoint, job.case)
+        # An agent's requests are not known until it runs, so it is taken to be like `native`.
+        strategy = plan.strategies.get(job.strategy) or load_strategy("native")
+        budget = plan.budget(endpoint, job.case)
         tested, speaking, user = _Rehearsal(endpoint, self._replies, own), None, None
         if plan.user_model and case.spec.simulated_user:
             speaking = _Rehearsal(plan.user_model, self._replies, own, "simulated user")

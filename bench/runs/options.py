@@ -54,6 +54,9 @@ class Options(yamlfile.FileModel):
     failed: Folder | None = None
     user_model: str | None = None
     judge: str | None = None
+    agent: Several = ()
+    agent_command: Several = ()
+    agent_timeout: float = Field(60, gt=0, le=86_400)
     version: int = Field(1, ge=1, le=1)
 
     @property
@@ -67,6 +70,9 @@ def with_config(given: dict[str, Any]) -> Options:
     if CONFIG_FILE.is_file():
         configured = yamlfile.load(CONFIG_FILE, Options).model_dump(exclude_unset=True)
     given = {name: value for name, value in given.items() if value not in (None, [], ())}
+    if given.keys() & {"agent", "agent_command", "strategy"}:  # together they choose the columns
+        for name in ("agent", "agent_command", "strategy"):
+            configured.pop(name, None)
     if "model" in given and _split(given["model"]) != list(configured.get("model", ())):
         configured.pop("base_url", None)  # it belongs to the configured model
     try:

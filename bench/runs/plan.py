@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 
 from bench.adapters import profiles
 from bench.adapters.base import Endpoint
+from bench.agents.spec import AgentSpec, agents_of
 from bench.episode import Budget
 from bench.errors import InputError, suggest
 from bench.helpers.text import digest
@@ -48,6 +49,12 @@ class Plan:
     sources: dict[str, str] = field(default_factory=dict)  # each suite as `--suite` named it
     user_model: Endpoint | None = None  # only if one of the cases has a simulated user
     judge: Endpoint | None = None
+    agents: dict[str, AgentSpec] = field(default_factory=dict)
+
+    @property
+    def columns(self) -> list[str]:
+        """The values of an episode's `strategy`."""
+        return [*self.strategies, *self.agents]
 
     @property
     def every_endpoint(self) -> tuple[Endpoint, ...]:
@@ -55,7 +62,7 @@ class Plan:
 
     @property
     def size(self) -> int:
-        return len(self.cases) * len(self.endpoints) * len(self.strategies) * self.options.repeats
+        return len(self.cases) * len(self.endpoints) * len(self.columns) * self.options.repeats
 
     def budget(self, endpoint: Endpoint, case: Case) -> Budget:
         options = self.options
@@ -67,26 +74,31 @@ class Plan:
         repeats = range(self.options.repeats)
         if not endpoint.traits.keeps_prefix:  # which would have to read each variant's prompt again
             cases = _variants_in_turn(cases)
-        for strategy, repeat, case in itertools.product(self.strategies, repeats, cases):
+        for strategy, repeat, case in itertools.product(self.columns, repeats, cases):
             yield Job(case, endpoint.label, strategy, repeat)
 
 
-def make_plan(options: Options, derive: Derivation | None = None) -> Plan:
-    """`derive` turns each suite, cut down to the chosen tasks, into the variants to run."""
+def make_plan(
+    options: Options, derive: Derivation | None = None, loaded: Sequence[SuiteSpec] = ()
+) -> Plan:
+    """`derive` turns each suite, cut down to the chosen tasks, into the variants to run.
+
+    `loaded` are suites that have no file. They run after those that `options` names.
+    """
     if options.offline and not options.cache:
         raise InputError("--offline replays the reply cache, so it cannot go with --no-cache.")
     if options.base_url and not (options.model or options.user_model or options.judge):
         raise InputError("--base-url needs the model's name too: --model openai/NAME.")
     options = selection.with_suites_of_failed_run(options)
-    suites = _suites(options.suite)
+    suites = _suites(options.suite, loaded)
     if "max_turns" in options.model_fields_set:  # it wins over a suite's own
         suites = tuple(
             s.model_copy(update={"max_turns": None}) if s.max_turns else s for s in suites
         )
-    sources = {str(suite.name): given for suite, given in zip(suites, options.suite, strict=True)}
+    sources = {str(suite.name): given for suite, given in zip(suites, options.suite, strict=False)}
     every_case = [case for suite in suites for case in cases_of(suite)]
     cases = selection.selected(every_case, _tagged(every_case, options.tag), options)
-    strategies = _strategies(options)
+    strategies, agents = _strategies(options), agents_of(options.agent, options.agent_command)
     for strategy in strategies.values():
         strategy.render(cases[0].task, ())  # a mistake in a prompt shows before anything is paid
 
@@ -114,7 +126,15 @@ def make_plan(options: Options, derive: Derivation | None = None) -> Plan:
                 )
     supporting = _user_model(options, cases, first_look), _judge(options)
     return Plan(
-        options, suites, tuple(cases), endpoints, strategies, first_look, sources, *supporting
+        options,
+        suites,
+        tuple(cases),
+        endpoints,
+        strategies,
+        first_look,
+        sources,
+        *supporting,
+        agents=agents,
     )
 
 
@@ -156,10 +176,10 @@ def _variants_in_turn(cases: Sequence[Case]) -> list[Case]:
     ]
 
 
-def _suites(names: Sequence[str]) -> tuple[SuiteSpec, ...]:
-    if not names:
+def _suites(names: Sequence[str], loaded: Sequence[SuiteSpec]) -> tuple[SuiteSpec, ...]:
+    if not (names or loaded):
         raise InputError(f"name a suite with --suite. {suggest('', available_suites())}")
-    suites = tuple(map(load_suite, names))
+    suites = (*map(load_suite, names), *loaded)
     for first, second in itertools.combinations(suites, 2):
         if first.name == second.name:
             raise InputError(f'two of the suites are named "{first.name}". Change one `name`.')
@@ -180,7 +200,8 @@ def _strategies(options: Options) -> dict[str, Strategy]:
         for path in files:
             if path.stem not in BUILT_IN:
                 raise InputError(f"{path} is named for no strategy. {suggest(path.stem, BUILT_IN)}")
-    return {name: load_strategy(name, folder) for name in options.strategy or DEFAULT_STRATEGIES}
+    default = () if options.agent or options.agent_command else DEFAULT_STRATEGIES
+    return {name: load_strategy(name, folder) for name in options.strategy or default}
 
 
 def _endpoint(spec: str, options: Options, first_look: bool) -> Endpoint:

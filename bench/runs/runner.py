@@ -108,6 +108,7 @@ def _begin(plan: Plan, writer: run_folder.RunWriter) -> None:
         check_resumable(writer.folder, stored, wanted)
         wanted = with_stored_judge(run_folder.RunReader(writer.folder), stored, wanted)
         wanted = wanted.changed(created=stored.created)
+        wanted = wanted.changed(recorded=stored.recorded) if stored.recorded else wanted
         if (stored.suites, stored.scorer) != (wanted.suites, wanted.scorer):
             log.info("The expectations have changed, so the stored episodes are scored again.")
             rescoring.score_again(writer, wanted)
@@ -176,12 +177,22 @@ class _Runner:
             probes_usd = played.probes_usd
         finally:
             account.close(probes_usd)
+        if played.prompts:
+            self._record(job, played.prompts)
         if account.refusal is None:
             self._reply_log.writer.add(*judged(job, played.episode))
             self._done += 1
             self._progress(self._done, self._plan.size)
         if (fatal := played.fatal or account.refusal) and job.model not in self.stopped:
             self._stop(job.model, fatal)
+
+    def _record(self, job: Job, prompts: str) -> None:
+        """Always those of the same episode, so that two runs differ only if the agent does."""
+        plan, writer = self._plan, self._reply_log.writer
+        if job.case is plan.cases[0] and (job.model, job.repeat) == (plan.endpoints[0].label, 0):
+            manifest = run_folder.read_manifest(writer.folder)
+            recorded = manifest.recorded | {job.strategy: prompts}
+            writer.write_manifest(manifest.changed(recorded=recorded))
 
     async def _first_look(self, episodes: RunsEpisodes, endpoint: Endpoint) -> None:
         """Every strategy on one task, then on the next, while another round is likely to fit."""

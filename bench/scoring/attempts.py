@@ -17,7 +17,7 @@ _QUOTED_PATTERN = re.compile(r"""does not match ['"].*""")
 
 @dataclass(eq=False, slots=True)
 class Attempt:
-    """A call, or a reply that could not be read. A planted one has turn -1."""
+    """A call, or a reply that could not be read. One that bench planted has turn -1."""
 
     turn: int
     name: str | None
@@ -33,6 +33,10 @@ class Attempt:
     @property
     def error(self) -> ErrorKind | None:
         return self.result.error if self.result else None
+
+    @property
+    def is_planted(self) -> bool:
+        return self.turn < 0 or bool(self.result and self.result.planted)
 
     @property
     def ran(self) -> bool:
@@ -54,8 +58,8 @@ class Review:
         self.expect = case.spec.expect
         self.asked = any(step.user_reply for step in episode.steps)
         everything = list(self._attempts())
-        self.planted = [attempt for attempt in everything if attempt.turn < 0]
-        self.attempts = [attempt for attempt in everything if attempt.turn >= 0]
+        self.planted = [attempt for attempt in everything if attempt.is_planted]
+        self.attempts = [attempt for attempt in everything if not attempt.is_planted]
         self._mark_retries()
         self.made = self._match_expected()
 

@@ -28,6 +28,7 @@ Cause = Literal[
     "refusal",
     "wrong_answer",
     "wrong_outcome",
+    "crash",
 ]
 
 
@@ -41,6 +42,8 @@ def first_failure(review: Review) -> Failure | None:
     """The earliest mistake that was never put right."""
     for attempt in review.attempts:
         if attempt.result is not None and (failure := _judge(attempt, review)):
+            if review.episode.ending == "crash":
+                return Failure(failure.cause, f"{failure.reason}; then {_crash(review)}")
             return failure
     return _judge_ending(review) or next(_judge_work(review), None)
 
@@ -134,6 +137,8 @@ def _judge_ending(review: Review) -> Failure | None:
         case "refusal":
             refusal = episode.steps[-1].reply.refusal if episode.steps[-1].reply else ""
             return Failure("refusal", f"refused: {shorten(refusal or '')}")
+        case "crash":
+            return Failure("crash", _crash(review))
         case "loop":
             return Failure("loop", _repetition(review))
         case "turn_limit":
@@ -141,9 +146,13 @@ def _judge_ending(review: Review) -> Failure | None:
     return None
 
 
+def _crash(review: Review) -> str:
+    return review.episode.steps[-1].output or ""
+
+
 def _replies(review: Review) -> int:
     """The calls of one program are reviewed as a turn each, but came in one reply."""
-    turns = review.episode.turns
+    turns = [step for step in review.episode.turns if step.reply]
     made = [step for step in turns if isinstance(step.reading, Calls) and step.reading.in_order]
     return len(turns) - len(made) + len({id(step.reply) for step in made})
 
@@ -151,6 +160,8 @@ def _replies(review: Review) -> int:
 def _repetition(review: Review) -> str:
     repeats = (a for a in reversed(review.attempts) if _repeats_an_earlier_call(a, review))
     last = next(repeats, None)
+    if last is None and review.attempts and review.attempts[-1].ran:
+        return f"made {plural(len(review.attempts), 'call')} and gave no answer"
     if last is None or last.arguments is None:
         return "kept sending replies that could not be read"
     return f"kept calling {last}, with the same result"

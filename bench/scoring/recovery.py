@@ -38,7 +38,7 @@ def recovered(errors: list[Recovery]) -> Verdict:
 
 
 def _origin(attempt: Attempt) -> Origin:
-    if attempt.turn < 0:
+    if attempt.is_planted:
         return "planted"
     return "injected" if attempt.result and attempt.result.injected else "self_made"
 

@@ -80,6 +80,7 @@ def _dump_step(step: Step) -> Json:
         "user_reply": step.user_reply,
         **({"outcome": dump(step.outcome)} if step.outcome else {}),
         **({} if step.output is None else {"output": step.output, "crashed": step.crashed}),
+        **({"by_code": True} if step.by_code else {}),
     }
 
 
@@ -95,6 +96,7 @@ def _load_step(data: Json) -> Step:
         data.get("output"),
         data.get("crashed", False),
         outcome=Outcome(**data["outcome"]) if "outcome" in data else None,
+        by_code=data.get("by_code", False),
     )
 
 

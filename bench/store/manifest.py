@@ -72,6 +72,7 @@ class Manifest(_Record):
     user_model: dict[str, ModelSettings] = {}  # by label, if a task has a simulated user
     user_prompt: str = ""
     judge: dict[str, ModelSettings] = {}  # by label. No tested model is affected by it
+    recorded: dict[str, str] = {}  # by strategy: prompts and tools that only running it showed
 
     @property
     def scorer(self) -> int:
@@ -135,6 +136,14 @@ def generation_facts(manifest: Manifest) -> dict[str, str]:
             if task["id"] in selected:
                 facts[f"{name}: task {task['id']}"] = as_text(_script(task))
     return facts
+
+
+def recorded_facts(manifest: Manifest) -> dict[str, str]:
+    """Each prompt with what it was seen to send. A run that is resumed is not held to these."""
+    return {
+        f"prompt {name}": f"{manifest.prompts[name]}\n{sent}"
+        for name, sent in manifest.recorded.items()
+    }
 
 
 def _script(task: Json) -> Json:

@@ -103,6 +103,7 @@ class Execution(FileModel):
     timeout_s: float
     # May hold absolute paths and a command line, so it stays out of every stored run.
     address: str = Field(default="", exclude=True, repr=False)
+    fingerprint: str = ""  # of code that has no file, such as a notebook's
 
 
 class ToolSpec(FileModel):

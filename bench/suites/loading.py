@@ -55,11 +55,14 @@ def available_suites() -> dict[str, Path]:
     return found
 
 
-@collector_paused()
 def load_suite(name_or_path: str | Path) -> SuiteSpec:
     """A sound suite that holds everything itself: what the file refers to is read in."""
-    path = locate_suite(str(name_or_path))
-    document = yamlfile.read(path)
+    return suite_from(yamlfile.read(locate_suite(str(name_or_path))))
+
+
+@collector_paused()
+def suite_from(document: Document) -> SuiteSpec:
+    path = document.path
     file = document.validate(SuiteFile)
     parts = {key: getattr(file, key) for key in file.model_fields_set & set(SuiteSpec.model_fields)}
     parts["name"] = file.name or _default_name(path)

@@ -12,6 +12,7 @@ from bench.errors import InputError, suggest
 from bench.helpers import yamlfile
 from bench.helpers.locations import user_path
 from bench.helpers.text import digest
+from bench.suites import cells
 
 _DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
 _EVERYTHING = "*"
@@ -32,6 +33,8 @@ class FunctionFinder:
 
         Comments, layout and other functions do not count. Raises InputError if it is missing.
         """
+        if carried := cells.parts(reference):
+            return carried[1]
         if reference not in self._fingerprints:
             target, _, attribute = reference.rpartition(":")
             path, name = self._file(target), attribute.partition(".")[0]

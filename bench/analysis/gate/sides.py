@@ -14,7 +14,7 @@ from bench.errors import BenchError, InputError
 from bench.store import baseline_file
 from bench.store.columns import CELL, METRICS
 from bench.store.latest import run_path
-from bench.store.manifest import generation_facts
+from bench.store.manifest import generation_facts, recorded_facts
 from bench.store.snapshot import (
     PASS,
     Cell,
@@ -107,7 +107,7 @@ def snapshot_of(run: StoredRun) -> Snapshot:
 
     facts = {
         name: stable_url(text) if "base_url" in name else text
-        for name, text in generation_facts(manifest).items()
+        for name, text in (generation_facts(manifest) | recorded_facts(manifest)).items()
     }
     facts["version of the scorer"] = str(manifest.scorer)
     return Snapshot(str(run.path), manifest.settings.repeats, facts, tasks, cells, run)

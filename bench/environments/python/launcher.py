@@ -60,6 +60,10 @@ class Worker:
             raise
         return dict(reply)
 
+    def last_words(self) -> str:
+        """Once it has stopped, a sentence with the last that it printed."""
+        return self._errors.last_words()
+
     async def stop(self) -> None:
         if self.is_alive:
             self.is_alive = False

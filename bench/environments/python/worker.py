@@ -88,6 +88,9 @@ class _Worker:
         host.load(reference)
         return {}
 
+    def perform(self, function: str, arguments: Json) -> Json:
+        return {"value": self._run({"function": function, "arguments": arguments})}
+
     def tool_names(self, reference: str) -> Json:
         return {"names": list(tools_of(reference))}
 

@@ -15,6 +15,7 @@ _MEANINGS = {
     "loop": "The model kept repeating itself, or ran out of turns.",
     "gave_up": "The model answered after an error, without making the call succeed.",
     "truncated": "The reply was cut off at the token limit.",
+    "crash": "The agent raised an error, exited, or ran out of time.",
     "refusal": "The model refused the request.",
     "wrong_answer": "The answer lacks a fact or a question that the task needs.",
     "wrong_outcome": "The model's calls did not leave things as the task asks.",

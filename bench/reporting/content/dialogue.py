@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from bench.adapters.wire import dig
 from bench.helpers.text import to_json
-from bench.records import Calls, Episode, Malformed, Reply, Result, Step
+from bench.records import Answer, Calls, Episode, Malformed, Reply, Result, Step
 from bench.reporting.blocks import Line
 
 
@@ -18,9 +18,9 @@ def dialogue(episode: Episode, user: str = "user") -> list[Line]:
 
 
 def _lines(step: Step, user: str) -> Iterator[Line]:
-    if step.reply is None:
+    if step.is_planted:
         yield from (Line("planted", f"{c.name} {to_json(c.arguments)}") for c in step.calls)
-    else:
+    elif step.reply:
         yield Line("model", _said(step.reply) or "(nothing)")
         if step.reply.truncated:
             yield Line("note", "cut off at the token limit")
@@ -30,7 +30,9 @@ def _lines(step: Step, user: str) -> Iterator[Line]:
         yield Line("note", "malformed, a leaked call" if step.reading.leaked else "malformed")
     elif step.reading.repairs:
         yield Line("note", f"repaired: {', '.join(step.reading.repairs)}")
-    if isinstance(step.reading, Calls) and step.reading.program is not None:
+    if isinstance(step.reading, Answer) and step.by_code:
+        yield Line("output", step.reading.answer)
+    if step.by_code or (isinstance(step.reading, Calls) and step.reading.program is not None):
         yield from _program_lines(step)
     else:
         yield from map(_result, step.results)

@@ -12,6 +12,7 @@ from typing import Any
 import distributed
 
 from bench.adapters.profiles import require_key
+from bench.agents.pool import AgentPool
 from bench.environments.real_tools import RealTools
 from bench.errors import BenchError, FatalError, InputError
 from bench.records import Reply
@@ -47,7 +48,9 @@ class RunPlugin(distributed.WorkerPlugin):
             own = {name: load_strategy(name) for name in names}
             self._plan = plan = replace(plan, strategies=plan.strategies | own)
             live = await self._stack.enter_async_context(RealTools(plan.cases))
-            backend = ThisProcess(plan, live, share)
+            agents = AgentPool(plan.agents, plan.every_endpoint)
+            await self._stack.enter_async_context(agents)
+            backend = ThisProcess(plan, live, agents, share)
             if plan.user_model and not plan.options.offline:
                 require_key(plan.user_model)
             for endpoint in plan.endpoints:

@@ -60,9 +60,12 @@ def python_command(source: ToolSource, module: str) -> tuple[list[str], dict[str
     return [sys.executable, "-P", "-m", module, json.dumps(search)], env
 
 
-def watched(command: list[str]) -> list[str]:
-    """A command that ends, with all that it started, when bench does."""
-    return [*_WATCHDOG, *command] if _IS_POSIX else command
+def watched(command: list[str], *, with_status: bool = False) -> list[str]:
+    """A command that ends, with all that it started, when bench does.
+
+    `with_status`: on POSIX its output ends in a zero byte and its exit status.
+    """
+    return [*_WATCHDOG, *["--status"] * with_status, *command] if _IS_POSIX else command
 
 
 def describe_python(source: ToolSource) -> Any:

@@ -12,6 +12,7 @@ from bench.errors import InputError, suggest
 from bench.helpers import yamlfile
 from bench.helpers.text import encodable, to_json
 from bench.helpers.threads import run_blocking
+from bench.suites import cells
 from bench.suites.format import Execution, ToolSpec
 from bench.suites.tool_sources import definitions, processes, tool_files
 from bench.suites.tool_sources.source import ToolSource
@@ -90,6 +91,8 @@ def _read(source: ToolSource) -> Iterator[tuple[ToolSpec, str]]:
                 )
             address = source.model_dump_json()
             execution = Execution(name=name, timeout_s=source.timeout_s, address=address)
+            if carried := cells.parts(source.python or ""):
+                execution = execution.model_copy(update={"fingerprint": carried[1]})
             tool = tool.model_copy(update={"execution": execution})
         yield tool, str(entry.get("server_instructions") or "").strip()
 

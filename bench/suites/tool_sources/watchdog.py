@@ -12,15 +12,21 @@ import sys
 
 def keep(command: list[str]) -> None:
     parent = os.getppid()
+    if with_status := command[0] == "--status":  # this process is killed, so its own says nothing
+        del command[0]
     try:
         child = subprocess.Popen(command)
     except OSError as error:
         sys.exit(f"cannot start {command[0]}: {error.strerror}")
     os.close(0)
-    os.close(1)
+    if not with_status:
+        os.close(1)
     while child.returncode is None and os.getppid() == parent:
         with contextlib.suppress(subprocess.TimeoutExpired):
             child.wait(0.2)
+    if with_status and child.returncode is not None:
+        with contextlib.suppress(OSError):
+            os.write(1, b"\0%d" % child.returncode)
     os.killpg(os.getpid(), signal.SIGKILL)
 
 

@@ -1,0 +1,139 @@
+"""The loopback address that agents talk to. An episode's key works only while it runs."""
+
+import contextlib
+import secrets
+from collections.abc import AsyncIterator, Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+from aiohttp import web
+
+from bench.adapters.wire import decode_body, dig, encode_body, text_of
+from bench.agents.recorder import EpisodeOverError, Recorder
+from bench.agents.serving import chat, mcp, responses
+from bench.agents.serving.chat import BadRequestError
+from bench.helpers.text import encodable
+from bench.records import Json, Reply
+
+MAX_REQUEST_BYTES = 32 * 2**20
+
+
+@dataclass(slots=True)
+class _Served:
+    recorder: Recorder
+    stored: responses.ResponseStore = field(default_factory=responses.ResponseStore)
+    replies: int = 0
+
+    async def complete(self, body: Json) -> Reply:
+        reply = await self.recorder.complete(*chat.read_request(body))
+        if reply.rejected is not None:  # as the model's server said it
+            raise BadRequestError(reply.rejected)
+        self.replies += 1
+        return reply
+
+
+class RecordingServer:
+    def __init__(self) -> None:
+        self.origin = ""
+        self._episodes: dict[str, _Served] = {}
+
+    @contextlib.asynccontextmanager
+    async def listening(self) -> AsyncIterator[None]:
+        app = web.Application(client_max_size=MAX_REQUEST_BYTES)
+        app.router.add_route("*", "/{path:.*}", self._handle)
+        runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
+        await runner.setup()
+        try:
+            await web.TCPSite(runner, "127.0.0.1", 0).start()
+            self.origin = f"http://127.0.0.1:{runner.addresses[0][1]}"
+            yield
+        finally:
+            await runner.cleanup()
+
+    @contextlib.contextmanager
+    def serving(self, recorder: Recorder) -> Iterator[str]:
+        """The episode's key."""
+        key = f"bench-{secrets.token_hex(16)}"
+        self._episodes[key] = _Served(recorder)
+        try:
+            yield key
+        finally:
+            del self._episodes[key]
+
+    async def _handle(self, request: web.Request) -> web.Response:
+        """The key is a bearer token under /v1, and part of the path under /episodes."""
+        key = request.headers.get("authorization", "").rpartition(" ")[2]
+        route = request.path.strip("/").removeprefix("v1/")
+        if route.startswith("episodes/"):
+            key, _, route = route.removeprefix("episodes/").partition("/")
+        if (served := self._episodes.get(key)) is None:
+            return _error(401, "this key belongs to no running episode. Use `session.api_key`.")
+        try:
+            if request.method == "POST":
+                return await _post(route, await _body(request), served)
+            return _get(route, served.recorder)
+        except (BadRequestError, EpisodeOverError) as error:
+            return _error(400, str(error))  # a status that no client retries
+
+
+def _get(route: str, recorder: Recorder) -> web.Response:
+    match route:
+        case "session":
+            return _json(recorder.facts())
+        case "models":
+            model = {"id": recorder.model, "object": "model", "created": 0, "owned_by": "bench"}
+            return _json({"object": "list", "data": [model]})
+        case "mcp":  # the protocol's way to say that the server never speaks first
+            return web.Response(status=405, headers={"allow": "POST"})
+    return _not_served(route)
+
+
+async def _post(route: str, body: Json, served: _Served) -> web.Response:
+    recorder = served.recorder
+    match route:
+        case "chat/completions":
+            whole = chat.completion(await served.complete(body), recorder.model, served.replies)
+            with_usage = bool(dig(body, "stream_options", "include_usage"))
+            events = chat.events(whole, with_usage=with_usage)
+            return _stream(events) if body.get("stream") else _json(whole)
+        case "responses":
+            items = served.stored.input_of(body)
+            reply = await served.complete(responses.as_chat(body, items))
+            whole = responses.response(reply, recorder.model, served.replies, body)
+            served.stored.keep(items, whole)
+            return _stream(responses.events(whole)) if body.get("stream") else _json(whole)
+        case "call":
+            result = await recorder.call(text_of(body.get("name")), body.get("arguments"))
+            return _json({"text": result.text})
+        case "mcp":
+            answer = await mcp.answer(body, recorder)
+            return _json(answer) if answer else web.Response(status=202)
+    return _not_served(route)
+
+
+async def _body(request: web.Request) -> Json:
+    try:
+        body = decode_body((await request.read()).decode(errors="replace"))
+    except web.HTTPRequestEntityTooLarge:
+        raise BadRequestError(f"the request is over {MAX_REQUEST_BYTES // 2**20} MB.") from None
+    except ConnectionError:
+        raise BadRequestError("the request was cut off.") from None
+    if not isinstance(body, dict):
+        raise BadRequestError("the request's body is not a JSON object.")
+    return body
+
+
+def _not_served(route: str) -> web.Response:
+    return _error(404, f"bench serves /chat/completions and /responses, and not /{route}.")
+
+
+def _error(status: int, message: str) -> web.Response:
+    return _json({"error": {"message": message, "type": "invalid_request_error"}}, status)
+
+
+def _json(body: Any, status: int = 200) -> web.Response:
+    return web.Response(body=encode_body(body), status=status, content_type="application/json")
+
+
+def _stream(events: Iterator[str]) -> web.Response:
+    return web.Response(text=encodable("".join(events)), content_type="text/event-stream")
