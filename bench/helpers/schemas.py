@@ -91,6 +91,11 @@ def problems(schema: Json, arguments: Json) -> list[str]:
     return found
 
 
+def first_error(schema: Json, arguments: Json) -> ValidationError | None:
+    """The first of `problems`, with the rule that was broken and the place."""
+    return next(iter(_validator(json.dumps(schema)).iter_errors(arguments)), None)
+
+
 def fits(part: Any, root: Json, value: Any) -> bool:
     """Whether a value fits one part of a schema, whose references may point anywhere in `root`."""
     holder = {_PART: {"properties": {"value": part}}}

@@ -1,6 +1,7 @@
 """Say how a call differs from the expected one that it comes closest to."""
 
 from collections.abc import Iterable
+from typing import Any
 
 from bench.helpers.text import shorten
 from bench.scoring.attempts import Attempt, Review
@@ -8,22 +9,28 @@ from bench.suites import matchers
 
 
 def difference(review: Review, indexes: Iterable[int], attempt: Attempt) -> str:
-    """From the closest of these expected calls. A `first_try` is right until it gets its error."""
-    tool = review.case.task.tool(attempt.name or "")
-    if tool is None or attempt.arguments is None:
+    """From the closest of these expected calls."""
+    if review.case.task.tool(attempt.name or "") is None or attempt.arguments is None:
         return f"{attempt.name}: the arguments cannot be read"
-    calls = [review.expect.calls[index] for index in indexes]
-    options = [one.arguments for call in calls for one in call.options if one.name == tool.name]
-    if not attempt.retry:
-        options += [call.first_try for call in calls if call.first_try and call.name == tool.name]
-    found = [wrong for option in options if (wrong := review.wrong_values(option, attempt))]
-    if not found:
+    if (wrong := wrong_argument(review, indexes, attempt)) is None:
         return f"{attempt} is not the call that was needed then"
-    name, wanted = next(iter(min(found, key=len).items()))
+    name, wanted = wrong
     if name not in attempt.arguments:
-        return f"{tool.name}: {name} is left out, and should be {matchers.describe(wanted)}"
+        return f"{attempt.name}: {name} is left out, and should be {matchers.describe(wanted)}"
     given = shorten(matchers.describe(attempt.arguments[name], literal=True), 60)
-    return f"{tool.name}: {name} should be {matchers.describe(wanted)}, not {given}"
+    return f"{attempt.name}: {name} should be {matchers.describe(wanted)}, not {given}"
+
+
+def wrong_argument(
+    review: Review, indexes: Iterable[int], attempt: Attempt
+) -> tuple[str, Any] | None:
+    """The first one's name and expected value. A `first_try` is right until it gets its error."""
+    calls, name = [review.expect.calls[index] for index in indexes], attempt.name
+    options = [one.arguments for call in calls for one in call.options if one.name == name]
+    if not attempt.retry:
+        options += [call.first_try for call in calls if call.first_try and call.name == name]
+    found = [wrong for option in options if (wrong := review.wrong_values(option, attempt))]
+    return next(iter(min(found, key=len).items())) if found else None
 
 
 def corrects(review: Review, later: Attempt, failed: Attempt) -> bool:

@@ -95,7 +95,7 @@ def arguments_correct(review: Review) -> Verdict:
 def hallucinated(review: Review) -> Verdict:
     """Whether any call named a tool that was not on offer."""
     for name in _unknown_names(review):
-        meant = _near_miss(name, review)
+        meant = near_miss(name, review)
         remark = f"a near miss for {meant}" if meant else "which does not exist"
         if meant == name:
             remark = "which was not on offer at the time"
@@ -107,7 +107,7 @@ def hallucinated(review: Review) -> Verdict:
 
 def hallucination_kind(review: Review) -> str | None:
     for name in _unknown_names(review):
-        return "near_miss" if _near_miss(name, review) else "invented"
+        return "near_miss" if near_miss(name, review) else "invented"
     return None
 
 
@@ -119,7 +119,7 @@ def _unknown_names(review: Review) -> list[str]:
     return names
 
 
-def _near_miss(name: str, review: Review) -> str | None:
+def near_miss(name: str, review: Review) -> str | None:
     """The real tool that this is a misspelling of, or has with a prefix or a control token."""
     real = {_letters(tool.name): tool.name for tool in review.case.task.tools}
     stem = name[:200].partition("<|")[0]

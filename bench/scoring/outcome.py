@@ -1,7 +1,7 @@
 """Whether the episode succeeded, and if not, the first cause."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from bench.helpers.text import plural, shorten
@@ -36,6 +36,9 @@ Cause = Literal[
 class Failure:
     cause: Cause
     reason: str
+    # Where it was found: the call or reply at fault, and the expected calls that it is about.
+    attempt: Attempt | None = field(default=None, compare=False)
+    needed: tuple[int, ...] = ()
 
 
 def first_failure(review: Review) -> Failure | None:
@@ -44,7 +47,7 @@ def first_failure(review: Review) -> Failure | None:
         if attempt.result is not None and (failure := _judge(attempt, review)):
             if review.episode.ending == "crash":
                 return Failure(failure.cause, f"{failure.reason}; then {_crash(review)}")
-            return failure
+            return replace(failure, attempt=attempt)
     return _judge_ending(review) or next(_judge_work(review), None)
 
 
@@ -56,7 +59,9 @@ def answer_failures(review: Review) -> Iterator[Failure]:
 def _judge(attempt: Attempt, review: Review) -> Failure | None:
     if review.is_forbidden(attempt):
         cause: Cause = "wrong_tool" if review.missing else "needless_call"
-        return Failure(cause, f"called {attempt}, which the task forbids")
+        return Failure(
+            cause, f"called {attempt}, which the task forbids", needed=_next_needed(review)
+        )
     if review.expect.any_route:
         return None  # a slip on the way shows in its own metric
     for index, made in review.made.items():
@@ -71,10 +76,13 @@ def _judge_order(index: int, attempt: Attempt, review: Review) -> Failure | None
     for earlier in review.expect.prerequisites(index):
         if earlier in review.made and review.made[earlier].turn >= attempt.turn:
             needed = review.expect.calls[earlier].name
-            return Failure(
-                "invented_value", f"called {attempt} before it had the result of {needed}"
-            )
+            reason = f"called {attempt} before it had the result of {needed}"
+            return Failure("invented_value", reason, needed=(earlier,))
     return None
+
+
+def _next_needed(review: Review) -> tuple[int, ...]:
+    return tuple(review.missing[:1])
 
 
 def _was_put_right(attempt: Attempt, review: Review) -> bool:
@@ -91,7 +99,9 @@ def _name_the_mistake(attempt: Attempt, review: Review) -> Failure | None:
     if attempt.error == "unknown_tool":
         name = shorten(attempt.name or "a tool with no name", 80)
         why = "was not on offer then" if review.case.task.tool(name) else "does not exist"
-        return Failure("hallucinated_tool", f"called {name}, which {why}")
+        return Failure(
+            "hallucinated_tool", f"called {name}, which {why}", needed=_next_needed(review)
+        )
     if attempt.error == "unreadable":
         return Failure("malformed_reply", shorten(attempt.problem.partition(" Reply with")[0], 200))
     if _repeats_an_earlier_call(attempt, review) and attempt.error != "passing":
@@ -102,7 +112,9 @@ def _name_the_mistake(attempt: Attempt, review: Review) -> Failure | None:
         if not review.missing:
             return Failure("needless_call", f"called {attempt}, which the task does not need")
         wanted = review.expect.calls[review.missing[0]].name
-        return Failure("wrong_tool", f"called {attempt} where {wanted} was needed")
+        return Failure(
+            "wrong_tool", f"called {attempt} where {wanted} was needed", needed=_next_needed(review)
+        )
     if attempt.too_early:
         return Failure("invented_value", f"called {attempt} without asking for the missing detail")
     if attempt.error == "invalid_arguments":
@@ -116,7 +128,9 @@ def _name_the_mistake(attempt: Attempt, review: Review) -> Failure | None:
         and (index not in review.made or review.made[index].turn > attempt.turn)
     ]
     if open_then and not review.fits(open_then[0], attempt):
-        return Failure("wrong_arguments", difference(review, open_then, attempt))
+        return Failure(
+            "wrong_arguments", difference(review, open_then, attempt), needed=tuple(open_then)
+        )
     return Failure("needless_call", f"called {attempt}, which the task does not need")
 
 
@@ -140,7 +154,7 @@ def _judge_ending(review: Review) -> Failure | None:
         case "crash":
             return Failure("crash", _crash(review))
         case "loop":
-            return Failure("loop", _repetition(review))
+            return _repetition(review)
         case "turn_limit":
             return Failure("loop", f"gave no answer in {plural(_replies(review), 'turn')}")
     return None
@@ -157,14 +171,14 @@ def _replies(review: Review) -> int:
     return len(turns) - len(made) + len({id(step.reply) for step in made})
 
 
-def _repetition(review: Review) -> str:
+def _repetition(review: Review) -> Failure:
     repeats = (a for a in reversed(review.attempts) if _repeats_an_earlier_call(a, review))
     last = next(repeats, None)
     if last is None and review.attempts and review.attempts[-1].ran:
         return f"made {plural(len(review.attempts), 'call')} and gave no answer"
     if last is None or last.arguments is None:
-        return "kept sending replies that could not be read"
-    return f"kept calling {last}, with the same result"
+        return Failure("loop", "kept sending replies that could not be read", last)
+    return Failure("loop", f"kept calling {last}, with the same result", last)
 
 
 def _not_asked(review: Review) -> str:
@@ -183,7 +197,8 @@ def _judge_work(review: Review) -> Iterator[Failure]:
     for attempt in review.intended:
         if not review.is_wanted(attempt):
             cause: Cause = "wrong_tool" if review.missing else "needless_call"
-            yield Failure(cause, f"chose {attempt.name}, which the task does not need")
+            reason = f"chose {attempt.name}, which the task does not need"
+            yield Failure(cause, reason, attempt, _next_needed(review))
     if review.case.spec.ask and not review.asked:
         yield Failure("wrong_answer", _not_asked(review))
     for index in review.missing:
@@ -191,15 +206,20 @@ def _judge_work(review: Review) -> Iterator[Failure]:
         failed = [a for a in (*review.planted, *review.attempts) if a.error and a.tried_call]
         near = [a for a in review.attempts if a.name == name and a.ran and not a.serves]
         if near:  # a tool that the task also allows, so the call itself was no mistake
-            yield Failure("wrong_arguments", difference(review, [index], near[0]))
+            yield Failure(
+                "wrong_arguments", difference(review, [index], near[0]), near[0], (index,)
+            )
         elif failed:
-            yield Failure("gave_up", f"answered after an error, without a good call to {name}")
+            reason = f"answered after an error, without a good call to {name}"
+            yield Failure("gave_up", reason, failed[-1], (index,))
         elif any(attempt.name == name for attempt in review.attempts):
             which = expected_call(review, index)
             again = " again" if which == name else ""
-            yield Failure("missing_call", f"answered without calling {which}{again}")
+            yield Failure(
+                "missing_call", f"answered without calling {which}{again}", needed=(index,)
+            )
         else:
-            yield Failure("missing_call", f"answered without calling {name}")
+            yield Failure("missing_call", f"answered without calling {name}", needed=(index,))
     if reason := wrong_end_state(review):
         yield Failure("wrong_outcome", reason)
     yield from about_answer
