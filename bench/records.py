@@ -162,6 +162,7 @@ class Calls:
     repairs: tuple[str, ...] = ()
     program: str | None = None  # code whose run makes the calls; until then there are none
     in_order: bool = False  # each call was made after the result of the one before had come
+    outside: tuple[Call, ...] = ()  # to an agent's tools that the suite lacks. They are not scored
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,15 +2,23 @@
 
 import base64
 import functools
+import os
 import re
 from collections.abc import Iterable
 
 REDACTED = "[redacted]"
 
+_KEY_VARIABLE = re.compile(r"_(?:API_KEY|ACCESS_KEY|TOKEN|SECRET|PASSWORD)$")
 _SHORTEST_SECRET = 8
 _SHORTEST_ENCODED = 10
 _ESCAPES = ("\\u", "\\/", '\\"', "\\\\", "%", "&#")
 _BACKSLASHES = r"\\{1,8}"  # JSON inside JSON doubles them
+
+
+def keys_in_environment() -> dict[str, str]:
+    """The variables that are named like a key, and hold more than a placeholder."""
+    named = {name: os.environ[name].strip() for name in filter(_KEY_VARIABLE.search, os.environ)}
+    return {name: key for name, key in named.items() if redact(key, [key]) != key}
 
 
 def redact(text: str, secrets: Iterable[str | None]) -> str:

@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from bench.adapters.base import Adapter
 from bench.agents.pool import AgentPool
@@ -45,6 +45,7 @@ class AgentPlayer:
             budget=budget,
             repeat=repeat,
             timeout_s=self.timeout_s,
+            keys=self.pool.keys,
             planted=planted if planted and planted.error else None,
         )
         async with self.pool.started(self.name, recorder) as (process, addresses):
@@ -118,5 +119,5 @@ class _Conversation:
         return Episode(steps, why)
 
     def _crashed(self, what: str) -> Episode:
-        error = Step(Calls(()), output=self.clean(f"the agent {what}"), crashed=True)
-        return Episode((*self.recorder.transcript.so_far(), replace(error, by_code=True)), "crash")
+        error = Step(Calls(()), output=self.clean(f"the agent {what}"), crashed=True, by_code=True)
+        return Episode((*self.recorder.transcript.so_far(), error), "crash")

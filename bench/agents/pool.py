@@ -14,6 +14,7 @@ from bench.agents.spec import AgentSpec
 from bench.environments.python.launcher import Launcher, Worker, WorkerLostError, launcher_for
 from bench.errors import EndpointError, InputError
 from bench.records import Json
+from bench.redaction import keys_in_environment, redact
 from bench.suites.tool_sources import ToolSource
 from bench.suites.tool_sources.source import split_command
 
@@ -24,6 +25,7 @@ class AgentPool:
     """Entering raises InputError if an agent cannot be imported."""
 
     def __init__(self, agents: Mapping[str, AgentSpec], endpoints: Sequence[Endpoint]) -> None:
+        self.keys = [*keys_in_environment().values(), *(one.api_key for one in endpoints)]
         self._agents = agents
         self._endpoints = endpoints
         self._launchers: dict[str, Launcher] = {}
@@ -81,7 +83,7 @@ class AgentPool:
     def redact(self, text: str) -> str:
         for endpoint in self._endpoints:
             text = endpoint.redact(text)
-        return text
+        return redact(text, self.keys)
 
     async def _worker(self, name: str, variables: dict[str, str]) -> Worker:
         worker = await self._launchers[name].start()

@@ -14,7 +14,7 @@ from bench.strategies.native import wire_names
 from bench.strategies.registry import load_strategy
 
 NATIVE = load_strategy("native")
-OWN_TOOLS = "calls to tools outside the suite not scored"
+OUTSIDE = "calls to tools outside the suite not scored"
 
 
 class ReplyReader:
@@ -36,9 +36,10 @@ class ReplyReader:
             malformed = reading if isinstance(reading, Malformed) else None
             return OpenStep(reply, malformed=malformed), shown
         offered = {tool["function"]["name"]: tool["function"] for tool in request.tools or ()}
-        calls = [one for raw in shown.tool_calls if (one := self._open_call(raw, offered))]
-        noted = reply.noting(OWN_TOOLS) if len(calls) < len(shown.tool_calls) else reply
-        return OpenStep(noted, calls), shown
+        named = [self._open_call(raw, offered) for raw in shown.tool_calls]
+        calls = [one for one in named if isinstance(one, OpenCall)]
+        outside = tuple(one for one in named if isinstance(one, Call))
+        return OpenStep(reply.noting(OUTSIDE) if outside else reply, calls, outside=outside), shown
 
     def call(self, name: str, arguments: Any) -> Call:
         """`arguments` is an object, or its JSON text."""
@@ -67,20 +68,20 @@ class ReplyReader:
         """With an id of its own, which some servers do not give, so that its result is found."""
         call = plain(raw)
         if not call["id"] or call["id"] in self._extras:
-            call["id"] = f"call{len(self._extras):05}"
+            call["id"] = f"agent{len(self._extras):04}"
         standard = (*call, "index")
         self._extras[call["id"]] = {
             k: value for k, value in raw.items() if value and k not in standard
         }
         return call
 
-    def _open_call(self, raw: Json, offered: dict[str, Json]) -> OpenCall | None:
-        """None for a tool that the agent offers and the suite does not know, such as a handoff."""
+    def _open_call(self, raw: Json, offered: dict[str, Json]) -> OpenCall | Call:
+        """A plain call if the agent offers the tool and the suite lacks it, as with a handoff."""
         written = name = raw["function"]["name"]
         if written in offered and name not in self._originals and not self._task.tool(name):
             name = name.rpartition("__")[2]  # MCP clients put the server's name first
             if name not in self._originals:
-                return None
+                return self.call(written, raw["function"]["arguments"])
         given = replace(self.call(name, raw["function"]["arguments"]), id=raw["id"])
         call = (
             strict.restore(given, self._task) if offered.get(written, {}).get("strict") else given

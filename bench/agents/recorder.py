@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections import Counter
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Sequence
 from dataclasses import asdict, replace
 from typing import Any, TypeVar
 
@@ -15,6 +15,7 @@ from bench.environments.base import Environment
 from bench.episode import MAX_CALLS, Budget, loop_limits
 from bench.helpers.text import digest
 from bench.records import Answer, Ending, Json, Reply, Request, Result, Tool
+from bench.redaction import redact
 from bench.suites.case import Case
 
 PLANTED = "planted error met by the agent's own first call"
@@ -37,8 +38,10 @@ class Recorder:
         budget: Budget,
         repeat: int,
         timeout_s: float,
+        keys: Sequence[str | None] = (),
         planted: Result | None = None,
     ) -> None:
+        """`keys` are taken out of the agent's messages, where its own tools may echo them."""
         self.model = model
         self.transcript = AgentTranscript(case, planted)
         self.clock = AgentClock(timeout_s, lambda: self._end("crash"))
@@ -50,6 +53,7 @@ class Recorder:
         self._adapter = adapter
         self._budget = budget
         self._repeat = repeat
+        self._keys = keys
         self._has_planted = planted is not None
         self._reader = ReplyReader(case.task)
         self._requests: Counter[str] = Counter()
@@ -125,7 +129,7 @@ class Recorder:
         raise EpisodeOverError("the episode is over.")
 
     async def _complete(self, given: Request, left_out: list[str]) -> Reply | Ending:
-        messages = self.transcript.with_results_noted(given.messages)
+        messages = self.transcript.with_results_noted(list(map(self._redacted, given.messages)))
         first_only = self._case.conditions.first_reply_only
         if first_only and any(self.transcript.calls):
             return "first_reply"
@@ -159,6 +163,10 @@ class Recorder:
         async with self._one_call_at_a_time:
             one.result = self.transcript.take_planted(one) or await self._environment.call(one.call)
         return one.result
+
+    def _redacted(self, message: Json) -> Json:
+        said = message["content"]
+        return message | {"content": redact(said, self._keys)} if isinstance(said, str) else message
 
     def _with_settings(self, given: Request, messages: list[Json]) -> Request:
         """The agent's own settings hold, unless the suite's conditions or the budget say more."""

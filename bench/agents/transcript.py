@@ -13,6 +13,7 @@ from bench.records import Answer, Call, Calls, Json, Malformed, Reply, Result, S
 from bench.suites.case import Case
 
 CHANGED = "arguments changed by the agent"
+OWN_TOOLS = "results from the agent's own tools"
 
 # How the agent's own tools are known to have failed: the words that frameworks put first.
 _READS_AS_AN_ERROR = re.compile(
@@ -34,6 +35,11 @@ class OpenCall:
     told: str | None = None  # what the agent gave the model as the result
 
     @property
+    def is_ours(self) -> bool:
+        """Whether bench knows its result without the agent's word."""
+        return bool(self.result or self.mistake)
+
+    @property
     def outcome(self) -> Result | None:
         if self.result is not None:
             return self.result
@@ -51,6 +57,7 @@ class OpenStep:
     malformed: Malformed | None = None
     is_in_text: bool = False  # the agent read the calls out of the reply in its own way
     repairs: tuple[str, ...] = ()
+    outside: tuple[Call, ...] = ()
 
     def closed(self, unrun: Result | None = None) -> Step:
         """`unrun` stands for a missing result. Without it, the results stop at the first."""
@@ -62,8 +69,10 @@ class OpenStep:
         results = tuple(filter(None, outcomes[: [*outcomes, None].index(None)]))
         in_order = self.is_in_text and len(results) == len(self.calls) > 1
         calls = tuple(one.call for one in self.calls)
-        reading = Calls(calls, repairs=self.repairs, in_order=in_order)
-        return Step(reading, self.reply, results, by_code=self.reply is None)
+        reading = Calls(calls, repairs=self.repairs, in_order=in_order, outside=self.outside)
+        ran_its_own = any(one.told is not None and not one.is_ours for one in self.calls)
+        reply = self.reply.noting(OWN_TOOLS) if self.reply and ran_its_own else self.reply
+        return Step(reading, reply, results, by_code=reply is None)
 
 
 class AgentTranscript:
@@ -124,10 +133,12 @@ class AgentTranscript:
         return planted
 
     def answer(self, text: str) -> None:
+        """An answer that is not the model's last words gets a step of its own."""
         unrun = failure("fixable", "The agent did not run this call.")
         self.steps += [step.closed(unrun) for step in self.open]
         last = self.open[-1] if self.open else None
-        if last and last.reply and not last.calls and not last.malformed:
+        is_plain = last and not (last.calls or last.outside or last.malformed)
+        if last and last.reply and is_plain and last.reply.content.strip() == text.strip():
             self.steps[-1] = Step(Answer(text), last.reply)
         else:
             self.steps.append(Step(Answer(text), by_code=True))

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import TypeVar
 
 from bench.helpers.text import to_json
-from bench.records import Delivery, Episode, Json, Reply
+from bench.records import Calls, Delivery, Episode, Json, Reply
 from bench.runs.plan import Job
 from bench.scoring import Scores, score
 from bench.scoring.end_state import unless_stale
@@ -35,6 +35,8 @@ def row_of(job: Job, episode: Episode, scores: Scores | None) -> Json:
     case = job.case
     replies = [step.reply for step in episode.steps if step.reply]
     delivery = Delivery.of(replies)
+    if episode.final is not None and not replies:  # an agent may have reached another by itself
+        delivery = Delivery(remarks=("answered without asking this model",))
     row: Json = dict.fromkeys(COLUMNS) | dict(zip(KEY, key_of(job), strict=True))
     row |= {
         "tags": list(case.spec.tags),
@@ -44,7 +46,8 @@ def row_of(job: Job, episode: Episode, scores: Scores | None) -> Json:
         "calls": [
             {"name": call.name, "arguments": call.arguments, "turn": turn}
             for turn, step in enumerate(episode.turns)
-            for call in step.calls
+            if isinstance(step.reading, Calls)
+            for call in (*step.reading.calls, *step.reading.outside)
         ],
         "final": episode.final,
         "turns": len(replies),

@@ -72,6 +72,8 @@ def _dump_step(step: Step) -> Json:
     reading = dump(step.reading)
     if step.calls:
         reading["calls"] = [dump(call) for call in step.calls]
+    if "outside" in reading:
+        reading["outside"] = [dump(call) for call in reading["outside"]]
     return {
         "kind": type(step.reading).__name__.lower(),
         "reading": reading,
@@ -86,8 +88,8 @@ def _dump_step(step: Step) -> Json:
 
 def _load_step(data: Json) -> Step:
     reading = _with_tuples(data["reading"], "repairs", "leaked")
-    if "calls" in reading:
-        reading["calls"] = tuple(Call(**call) for call in reading["calls"])
+    for name in reading.keys() & {"calls", "outside"}:
+        reading[name] = tuple(Call(**call) for call in reading[name])
     return Step(
         _READINGS[data["kind"]](**reading),
         None if data["reply"] is None else load_reply(data["reply"]),

@@ -17,11 +17,10 @@ from typing import Any
 
 from bench.errors import InputError
 from bench.helpers.text import digest, shorten
+from bench.redaction import keys_in_environment
 
 _VARIABLE = "BENCH_CELLS"
 _REFERENCE = re.compile(rf"{re.escape(__name__)}:(\w+)_([0-9a-f]{{12}})")
-_KEY_VARIABLE = re.compile(r"_(?:API_KEY|ACCESS_KEY|TOKEN|SECRET)$")
-_SHORTEST_KEY = 8
 
 
 class Cells:
@@ -59,8 +58,8 @@ class Cells:
                 f"process ({shorten(str(error))}). Make that object, such as a client or a "
                 "connection, inside the function."
             ) from None
-        for name, key in os.environ.items():
-            if _KEY_VARIABLE.search(name) and len(key) >= _SHORTEST_KEY and key.encode() in pickled:
+        for name, key in keys_in_environment().items():
+            if key.encode(errors="replace") in pickled:
                 raise InputError(
                     f"a function that you passed holds the value of {name}, which must not be "
                     "written to a file. Read it from os.environ inside the function. "
