@@ -32,6 +32,8 @@ def tools_in(found: Any, wanted: str = "") -> list[PythonTool]:
 
 
 def _tools(value: Any, name: str | None = None) -> list[PythonTool]:
+    if isinstance(value, PythonTool):
+        return [value]
     if isinstance(value, list | tuple):
         return [tool for one in value for tool in _tools(one)]
     if isinstance(value, dict):

@@ -72,6 +72,8 @@ def load(reference: str) -> Any:
     try:
         is_file = target.endswith(".py")
         module = _import_file(Path(target)) if is_file else importlib.import_module(target)
+    except InputError:
+        raise  # a module of bench's own has said what is wrong
     except SystemExit:
         guard = 'Move its script under `if __name__ == "__main__":`.'
         raise InputError(f"exits while being imported. {guard}") from None
