@@ -114,7 +114,10 @@ async def answered(case: Case, steps: Sequence[Step], environment: Environment, 
     steps = [*steps[:-1], replace(steps[-1], user_reply=await user.reply(steps))]
     if (turn := ended_turn(case, steps)) is None:
         return steps[-1]
-    return await with_outcome(turn, steps, environment)
+    step = await with_outcome(turn, steps, environment)
+    if step.user_reply is not None:
+        environment.set_state(case.spec.then[len(steps_by_turn(case, steps)) - 2].set_state)
+    return step
 
 
 async def with_outcome(turn: Case, steps: Sequence[Step], environment: Environment) -> Step:

@@ -34,7 +34,11 @@ def perfect_by_turn(case: Case) -> list[list[Move]]:
     if case.spec.solution:
         return _written(case)
     simulator = Simulator(case)
-    return [_solved(turn, simulator) for turn in case.turns]
+    by_turn = [_solved(case.turns[0], simulator)]
+    for turn, written in zip(case.turns[1:], case.spec.then, strict=True):
+        simulator.set_state(written.set_state)
+        by_turn.append(_solved(turn, simulator))
+    return by_turn
 
 
 def _written(case: Case) -> list[list[Move]]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Protocol
 
-from bench.records import Call, Outcome, Result, Step, Task
+from bench.records import Call, Json, Outcome, Result, Step, Task
 from bench.suites.format import Expect
 
 
@@ -15,6 +15,9 @@ class Environment(Protocol):
 
     async def call(self, call: Call) -> Result:
         """A bad call is a result too. Raises `EndpointError` if the tool itself is lost."""
+
+    def set_state(self, changes: Json) -> None:
+        """Change the simulated state, as a user turn may when it begins."""
 
     async def outcome(self, expect: Expect, steps: Sequence[Step]) -> Outcome | None:
         """The world at the end of a user turn, if `expect` judges it. `steps` are all so far.

@@ -46,6 +46,9 @@ class Simulator:
     async def call(self, call: Call) -> Result:
         return self.run(call)
 
+    def set_state(self, changes: Json) -> None:
+        self._rules.state |= changes
+
     async def outcome(self, expect: Expect, steps: Sequence[Step]) -> Outcome | None:
         if expect.check:
             raise LastingError(f"the check {expect.check.label} cannot run in a simulation.")

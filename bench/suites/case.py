@@ -71,7 +71,12 @@ class Case:
         if not self.spec.then:
             return (self,)
         first = self.spec.model_copy(update={"then": ()})
-        later = [first.model_copy(update={"planted": None, **dict(one)}) for one in self.spec.then]
+        later = [
+            first.model_copy(
+                update={"planted": None, "user": one.user, "ask": one.ask, "expect": one.expect}
+            )
+            for one in self.spec.then
+        ]
         return tuple(
             replace(self, spec=spec, task=replace(self.task, user=spec.user))
             for spec in (first, *later)

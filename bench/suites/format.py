@@ -247,6 +247,7 @@ class Turn(FileModel):
 
     user: Name
     ask: Ask | None = None
+    set_state: Json = {}  # as the turn begins
     expect: Expect
 
 

@@ -152,3 +152,13 @@ def test_ablation_renames_the_tools_of_later_turns(tmp_path):
     (case,) = cases_of(SuiteSpec.model_validate(names(written)["opaque"]))
     assert [turn.spec.expect.calls[0].name for turn in case.turns] == ["tool_1"] * 3
     assert case.turns[1].spec.user == "Use tool_1 for Rome."
+
+
+def test_a_turn_can_bring_a_tool_on_offer(tmp_path):
+    tools = [TOOLS[0] | {"if_state": {"online": True}}, TOOLS[1]]
+    later = {"user": "Try now.", "set_state": {"online": True}, "expect": expecting("Rome")}
+    task = {"id": "t", "user": "Rome?", "expect": {"calls": []}, "then": [later], "tools": tools}
+    assert scored("I cannot.", *ROME, task=task).failure is None
+    assert scored(*ROME, *ROME, task=task).failure.cause == "hallucinated_tool"
+    findings = check(load_suite(write_suite(tmp_path, task)))
+    assert [finding for finding in findings if finding.severity == "error"] == []
