@@ -52,7 +52,7 @@ def paired_difference(d: ArrayLike) -> Difference:
     padded = np.append(values, (1.0, -1.0))
     centre, margin = float(padded.mean()), Z_95 * float(padded.std(ddof=1)) / math.sqrt(n + 2)
     low, high = max(-1.0, centre - margin), min(1.0, centre + margin)
-    return Difference(float(values.mean()), low, high, n, _detectable(float(values.var()), n))
+    return Difference(float(values.mean()), low, high, n, detectable_gap(float(values.var()), n))
 
 
 def paired_means(d: ArrayLike) -> Difference:
@@ -119,8 +119,11 @@ def pass_k(passes: int, repeats: int, k: int) -> float:
     return math.comb(passes, k) / math.comb(repeats, k) if k <= repeats else math.nan
 
 
-def _detectable(noise: float, n: int) -> float:
-    """Solves x = z * sqrt((noise + x) / n): the tasks that a change flips add variance too."""
+def detectable_gap(noise: float, n: int) -> float:
+    """The smallest difference of rates that `n` families with this variance usually show.
+
+    Solves x = z * sqrt((noise + x) / n): the tasks that a change flips add variance too.
+    """
     z_squared = (Z_95 + _Z_POWER) ** 2
     return min(1.0, (z_squared + math.sqrt(z_squared**2 + 4 * z_squared * noise * n)) / (2 * n))
 

@@ -1,13 +1,13 @@
 """`bench ablate`."""
 
-import inspect
 from typing import Annotated, Any
 
 import typer
 from typer import Option
 
 from bench.cli.browse import print_run
-from bench.cli.run import Names, run, run_plan
+from bench.cli.run import Names, run_plan
+from bench.cli.run_options import with_options_of_run
 from bench.errors import InputError
 
 FACTOR_HELP = (
@@ -16,6 +16,7 @@ FACTOR_HELP = (
 )
 
 
+@with_options_of_run
 def ablate(
     factor: Annotated[str | None, Option(help=FACTOR_HELP)] = None,
     level: Annotated[Names, Option(help="Only this level of the factor. Repeatable.")] = None,
@@ -35,10 +36,3 @@ def ablate(
         files[name] = path
     _, exit_code = run_plan(plan_ablation(options, factor, level or (), files), print_run)
     raise typer.Exit(exit_code)
-
-
-# Typer reads options from the signature, so every option of `run` is added to it.
-_parameters = [*inspect.signature(ablate).parameters.values()][:-1]
-_parameters += [*inspect.signature(run).parameters.values()][1:]
-ablate.__signature__ = inspect.Signature(_parameters)  # type: ignore[attr-defined]
-ablate.__annotations__ = {parameter.name: parameter.annotation for parameter in _parameters}

@@ -64,8 +64,13 @@ def _about_suite(path: Path) -> str:
     """From the file alone: its sources may run code, which a listing must not."""
     from bench.helpers import yamlfile
     from bench.suites.loading import SuiteFile
+    from bench.suites.overlay import OverlayFile, is_overlay
 
-    suite = yamlfile.load(path, SuiteFile)
+    document = yamlfile.read(path)
+    if is_overlay(document.data):
+        overlay = document.validate(OverlayFile)
+        return f"{overlay.overlay_of}, reworded. {overlay.description}"
+    suite = document.validate(SuiteFile)
     tools = f", {plural(len(suite.tools), 'tool')}" if suite.tools else ""
     size = f"{plural(len(suite.tasks), 'task')}{tools}."
     return (

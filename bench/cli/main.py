@@ -19,6 +19,7 @@ from bench.cli import (
     report,
     run,
     score,
+    tune,
 )
 from bench.cli.console import show_log, tell
 from bench.cli.streams import guarded_streams
@@ -42,6 +43,7 @@ app.command()(compare.compare)
 app.command()(compare.baseline)
 app.command()(score.score)
 app.command()(ablate.ablate)
+app.command()(tune.tune)
 app.command()(doctor.doctor)
 app.command()(init.init)
 app.command()(check.check)

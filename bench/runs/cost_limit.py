@@ -17,6 +17,10 @@ class OverBudget(FatalError):
     """The request was not sent."""
 
 
+class LimitReached(OverBudget):
+    """The money is spent."""
+
+
 class CostLimit:
     def __init__(self, limit_usd: float, spent_usd: float) -> None:
         self._limit_usd = limit_usd
@@ -38,7 +42,7 @@ class CostLimit:
                 "Give the model's profile `prices`, or resume without the limit."
             )
         if self._spent_usd >= self._limit_usd or not (self._open or self._has_room(model)):
-            raise OverBudget(
+            raise LimitReached(
                 f"{dollars(self._spent_usd)} is spent, and --max-cost is "
                 f"{dollars(self._limit_usd)}. Raise it to go on."
             )

@@ -157,9 +157,13 @@ def _user_model(options: Options, cases: Sequence[Case], first_look: bool) -> En
 
 
 def _judge(options: Options) -> Endpoint | None:
-    """It is asked from this process, even when a cluster plays the episodes."""
+    return supporting_endpoint(options.judge, options) if options.judge else None
+
+
+def supporting_endpoint(spec: str, options: Options) -> Endpoint:
+    """A model that is asked from this process, even when a cluster plays the episodes."""
     own = options.model_copy(update={"max_tokens": None, "stream": None, "scheduler": None})
-    return _endpoint(options.judge, own, first_look=False) if options.judge else None
+    return _endpoint(spec, own, first_look=False)
 
 
 def _variants_in_turn(cases: Sequence[Case]) -> list[Case]:

@@ -1,4 +1,4 @@
-"""The models that support a run without being tested by it: the simulated user and the judge."""
+"""The models that help without being tested: the simulated user, the judge and the proposer."""
 
 from dataclasses import dataclass, field, replace
 from typing import Literal
@@ -8,7 +8,7 @@ from bench.records import Reply, Request
 from bench.runs.model_client import ModelClient, ReplyAccount
 from bench.strategies.reasoning import without_reasoning
 
-Role = Literal["simulated user", "judge"]
+Role = Literal["simulated user", "judge", "proposer"]
 
 
 @dataclass(slots=True)

@@ -16,6 +16,7 @@ from bench.helpers.yamlfile import Document, MistakeAt
 from bench.records import Json
 from bench.suites import world_files
 from bench.suites.format import Mentions, Name, Names, SuiteSpec, TaskSpec, Turn, Workspace
+from bench.suites.overlay import OverlayFile, is_overlay
 from bench.suites.soundness import check_suite, check_unique
 from bench.suites.task_sources import Row, TaskSource, read_tasks
 from bench.suites.tool_sources import ToolSource, read_sources
@@ -57,7 +58,27 @@ def available_suites() -> dict[str, Path]:
 
 def load_suite(name_or_path: str | Path) -> SuiteSpec:
     """A sound suite that holds everything itself: what the file refers to is read in."""
-    return suite_from(yamlfile.read(locate_suite(str(name_or_path))))
+    return _loaded(locate_suite(str(name_or_path)), ())
+
+
+def _loaded(path: Path, overlays: tuple[Path, ...]) -> SuiteSpec:
+    """`overlays` are the files that have led to this one."""
+    document = yamlfile.read(path)
+    if not is_overlay(document.data):
+        return suite_from(document)
+    overlay, overlays = document.validate(OverlayFile), (*overlays, path.resolve())
+    beside = path.resolve().parent / user_path(overlay.overlay_of)
+    is_name = overlay.overlay_of in available_suites() and not beside.exists()
+    try:
+        under = available_suites()[overlay.overlay_of] if is_name else locate_suite(str(beside))
+    except InputError as error:
+        raise document.mistake(["overlay_of"], str(error)) from None
+    if under.resolve() in overlays:
+        raise document.mistake(["overlay_of"], "leads back to this file. Name the original suite.")
+    try:
+        return overlay.laid_over(_loaded(under, overlays))
+    except MistakeAt as mistake:
+        raise document.mistake(mistake.place, str(mistake)) from None
 
 
 @collector_paused()
