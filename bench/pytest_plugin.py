@@ -42,7 +42,10 @@ def bench_gate(request: pytest.FixtureRequest) -> "Callable[..., Comparison]":
         if not comparison.passed:
             pytest.fail(repr(comparison), pytrace=False)
         if comparison.verdict == "inconclusive":
-            warnings.warn("bench_gate passed, but has too few tasks to be conclusive", stacklevel=2)
+            message = "bench_gate passed, but has too few tasks to be conclusive."
+            if options.get("retest") is None:
+                message += " Pass retest=8 to check each task that gets worse."
+            warnings.warn(message, stacklevel=2)
         return comparison
 
     return gate

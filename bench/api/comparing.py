@@ -9,9 +9,10 @@ from bench.analysis.gate.pairing import pair_up
 from bench.analysis.gate.rules import Floor, Rules
 from bench.analysis.gate.sides import Side, open_side
 from bench.records import Json
-from bench.reporting import comparison_data
-from bench.reporting.comparison_markup import as_html
-from bench.reporting.comparison_terminal import as_text
+from bench.reporting.comparison import as_html, as_text
+from bench.reporting.export import comparison as export
+from bench.reporting.progress import progress_bar
+from bench.retesting.playing import retested
 
 
 class Comparison:
@@ -32,18 +33,28 @@ class Comparison:
 
     @property
     def regressed(self) -> bool:
-        """Whether a metric clearly got worse or a rule was broken."""
+        """Whether a metric clearly got worse, or a rule or a retested task was broken."""
         return self.verdict == "regressed"
 
     @property
     def table(self) -> pd.DataFrame:
         """One row for each model, strategy and metric."""
-        return _frame(comparison_data.metric_rows(self._decision), comparison_data.METRIC_COLUMNS)
+        return _frame(export.metric_rows(self._decision), export.METRIC_COLUMNS)
 
     @property
     def flips(self) -> pd.DataFrame:
         """One row for each task that passes more or less often in a cell, with the reason."""
-        return _frame(comparison_data.flip_rows(self._decision), comparison_data.FLIP_COLUMNS)
+        return _frame(export.flip_rows(self._decision), export.FLIP_COLUMNS)
+
+    @property
+    def groups(self) -> pd.DataFrame:
+        """Success on each tag and tool that has enough tasks to be tested."""
+        return _frame(export.group_rows(self._decision), export.GROUP_COLUMNS)
+
+    @property
+    def retests(self) -> pd.DataFrame:
+        """One row for each task that was played again, with its `finding`."""
+        return _frame(export.retest_rows(self._decision), export.RETEST_COLUMNS)
 
     def __repr__(self) -> str:
         return as_text(self._decision).rstrip()
@@ -62,6 +73,7 @@ def compare(
     strict: bool = False,
     margin: float = 0.1,
     conclusive: bool = False,
+    retest: int | None = None,
 ) -> Comparison:
     """Compare two runs task by task, as `bench compare` does, with the same options.
 
@@ -71,7 +83,11 @@ def compare(
         pair = [f"{old}={renamed}" for old, renamed in pair.items()]
     floors = [Floor.parse(text) for text in _listed(floor)]
     rules = Rules(floors, _listed(must_pass), strict, margin, conclusive)
-    return Comparison(decide(pair_up(open_side(base), open_side(new), _listed(pair)), rules))
+    decision = decide(pair_up(open_side(base), open_side(new), _listed(pair)), rules)
+    if retest is not None:
+        with progress_bar() as progress:
+            decision = retested(decision, retest, progress)
+    return Comparison(decision)
 
 
 def _listed(values: str | Iterable[str]) -> list[str]:

@@ -34,6 +34,10 @@ def compare(
     conclusive: Annotated[
         bool, Option("--conclusive", help="Exit 3 unless such a drop is ruled out.")
     ] = False,
+    retest: Annotated[
+        int | None,
+        Option(metavar="N", help="Play each task that got worse N more times on both sides."),
+    ] = None,
     format: Annotated[
         Literal["terminal", "markdown", "junit", "json"],
         Option(case_sensitive=False, help="What goes to standard output."),
@@ -46,20 +50,24 @@ def compare(
 
     Exits 0 when it passes, 1 on a regression, and 3 when too little was scored to tell.
     """
-    from rich.console import Console
-
     from bench.analysis.gate.decision import decide
     from bench.analysis.gate.pairing import pair_up
     from bench.analysis.gate.rules import Floor, Rules
     from bench.analysis.gate.sides import open_side
-    from bench.reporting.comparison import caveat
-    from bench.reporting.comparison_data import as_json, as_junit
-    from bench.reporting.comparison_markup import as_markdown
-    from bench.reporting.comparison_terminal import show_comparison
+    from bench.reporting.comparison import as_markdown
+    from bench.reporting.content.comparison import caveat, comparison
+    from bench.reporting.export.comparison import as_json, as_junit
+    from bench.reporting.render import terminal
 
     floors = [Floor.parse(text) for text in floor or ()]
     rules = Rules(floors, must_pass or (), strict, margin, conclusive)
     decision = decide(pair_up(open_side(base), open_side(new), pair or ()), rules)
+    if retest is not None:
+        from bench.reporting.progress import progress_bar
+        from bench.retesting.playing import retested
+
+        with progress_bar() as progress:
+            decision = retested(decision, retest, progress)
 
     renderers = {"markdown": as_markdown, "junit": as_junit, "json": as_json}
     for name, path in {"markdown": markdown, "junit": junit, "json": json}.items():
@@ -67,7 +75,7 @@ def compare(
             with writing(path) as file:
                 file.write(renderers[name](decision).encode())
     if format == "terminal":
-        show_comparison(Console(highlight=False), decision)
+        terminal.write(comparison(decision))
     else:
         typer.echo(renderers[format](decision).encode(), nl=False)  # UTF-8 in any locale
     if decision.verdict == "inconclusive":

@@ -33,7 +33,7 @@ class RealTools:
     def __init__(self, cases: Iterable[Case]) -> None:
         self._cases: dict[str, list[Case]] = defaultdict(list)
         for case in cases:
-            if _needs_a_world(case):
+            if needs_a_world(case):
                 self._cases[_world_id(case)].append(case)
         self._makers: dict[str, _WorldMaker] = {}
         self._stack = contextlib.AsyncExitStack()
@@ -51,7 +51,7 @@ class RealTools:
 
     def serves(self, case: Case) -> bool:
         """Whether the task's episodes get a world, and not a simulation."""
-        return bool(self._makers) and _needs_a_world(case) and _world_id(case) in self._makers
+        return bool(self._makers) and needs_a_world(case) and _world_id(case) in self._makers
 
     @contextlib.asynccontextmanager
     async def environment(self, case: Case) -> AsyncIterator[Environment]:
@@ -67,7 +67,7 @@ class RealTools:
             yield world
 
 
-def _needs_a_world(case: Case) -> bool:
+def needs_a_world(case: Case) -> bool:
     return case.runs_for_real or any(expect.check for expect in case.spec.expects)
 
 

@@ -1,10 +1,8 @@
 """A comparison of two runs, written for each medium."""
 
 from bench.analysis.gate.decision import Decision
-from bench.reporting.content.comparison import caveat, comparison
+from bench.reporting.content.comparison import comparison
 from bench.reporting.render import html, markdown, terminal
-
-__all__ = ["as_html", "as_markdown", "as_text", "caveat"]
 
 
 def as_text(decision: Decision) -> str:

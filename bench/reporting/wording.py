@@ -50,6 +50,11 @@ def p_value(p: float) -> str:
     return "p<0.001" if p < 0.001 else f"p={p:.3f}"
 
 
+def p_figure(p: float) -> str:
+    """For a column that is headed `p`."""
+    return "" if math.isnan(p) else "<.001" if p < 0.001 else f"{p:.3f}"
+
+
 def listed(names: Sequence[str]) -> str:
     return f"{', '.join(names[:-1])} and {names[-1]}" if names[1:] else names[0]
 

@@ -134,7 +134,7 @@ def generation_facts(manifest: Manifest) -> dict[str, str]:
         selected = set(manifest.selected.get(suite["name"], ()))
         for task in suite["tasks"]:
             if task["id"] in selected:
-                facts[f"{name}: task {task['id']}"] = as_text(_script(task))
+                facts[f"{name}: task {task['id']}"] = as_text(script_of(task))
     return facts
 
 
@@ -146,13 +146,13 @@ def recorded_facts(manifest: Manifest) -> dict[str, str]:
     }
 
 
-def _script(task: Json) -> Json:
+def script_of(task: Json) -> Json:
     """A task, or one of its later turns, without what only the scorer reads."""
     script = {key: value for key, value in task.items() if key not in _NOT_GENERATION}
     if ask := script.get("ask"):  # `differences` looks at `about`
         script["ask"] = {key: value for key, value in ask.items() if key != "about"}
     if later := script.pop("then", None):
-        script["then"] = list(map(_script, later))
+        script["then"] = list(map(script_of, later))
     return script
 
 

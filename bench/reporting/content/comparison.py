@@ -1,9 +1,8 @@
 """A comparison of two runs: the verdict, what was edited, what moved, and which tasks flipped."""
 
-import math
 from collections.abc import Iterator, Sequence
 
-from bench.analysis.gate.coverage import scored_on_both_sides
+from bench.analysis.gate.coverage import scored_on_both_sides, some_of
 from bench.analysis.gate.decision import Decision
 from bench.analysis.gate.measures import Flip, Movement
 from bench.analysis.gate.pairing import Pair, Pairing
@@ -21,12 +20,13 @@ from bench.reporting.blocks import (
     Tone,
 )
 from bench.reporting.content.entries import page_link
+from bench.reporting.content.retest import retest_section, suggestion
 from bench.reporting.wording import points, smallest_gap
 from bench.stats import wilson
-from bench.store.snapshot import TaskKey, TaskOutcome
+from bench.store.snapshot import TaskOutcome
 
 _MOST_LISTED = 20
-_MOST_NAMED = 5
+_MOST_IN_A_HEADLINE = 3
 _MOST_DIFF_LINES = 40
 _LONGEST_DIFF_LINE = 2000
 _LEGEND = (
@@ -56,6 +56,8 @@ def comparison(decision: Decision) -> list[Block]:
 
 def sections(decision: Decision, most_flips: int = _MOST_LISTED) -> Iterator[Section]:
     """What follows the verdict."""
+    if decision.retest:
+        yield retest_section(decision.retest, most_flips)
     if decision.pairing.pairs or decision.changes:
         yield Section("changes", "What changed", "", list(_changes(decision)))
     if decision.movements:
@@ -75,10 +77,8 @@ def _problems(decision: Decision) -> list[str]:
 def headline(decision: Decision) -> str:
     findings = {movement.finding for movement in decision.movements}
     match decision.verdict:
-        case "regressed" if "regressed" in findings:
-            return "FAILED: the new run regressed"
         case "regressed":
-            return "FAILED: the new run breaks a rule"
+            return f"FAILED: {'; '.join(_what_fell(decision)) or 'the new run breaks a rule'}"
         case "incomplete":
             return "INCOMPLETE: too little was scored to tell"
     found = "a metric improved" if "improved" in findings else "no clear difference"
@@ -89,9 +89,28 @@ def headline(decision: Decision) -> str:
     )
 
 
+def _what_fell(decision: Decision) -> Iterator[str]:
+    fallen = sorted((g for g in decision.groups if g.finding == "regressed"), key=lambda g: g.p)
+    groups = _first_few([shorten(str(one.group), 60) for one in fallen])
+    if any(movement.finding == "regressed" for movement in decision.movements):
+        yield "the new run regressed" + (f", also on {groups}" if groups else "")
+    elif groups:
+        yield f"the new run regressed on {groups}"
+    if decision.retest and (broken := decision.retest.broken):
+        yield f"{_first_few([shorten(one.samples.task.id, 60) for one in broken])} broke"
+
+
+def _first_few(names: Sequence[str]) -> str:
+    names = list(dict.fromkeys(names))
+    if (more := len(names) - _MOST_IN_A_HEADLINE) > 1:
+        names = [*names[:_MOST_IN_A_HEADLINE], f"{more:,} more"]
+    return wording.listed(names) if names else ""
+
+
 def caveat(decision: Decision) -> str:
+    drop = f"{decision.rules.margin * 100:g} points"
     return (
-        f"These tasks cannot rule out a drop in success of {decision.rules.margin * 100:g} points."
+        f"These tasks cannot rule out a drop in success of {drop}. {suggestion(decision)}".strip()
     )
 
 
@@ -102,7 +121,7 @@ def uncovered(pairing: Pairing) -> list[str]:
     total = len(pairing.base.tasks)
     return [
         f"The new run has only {total - missing:,} of the base's {plural(total, 'task')}. "
-        f"This verdict does not cover the other {missing:,}: {_some(pairing.only_base)}. "
+        f"This verdict does not cover the other {missing:,}: {some_of(pairing.only_base)}. "
         "If it ran only tasks that had failed, they could only improve. "
         "Run the whole suite before you rely on it."
     ]
@@ -135,24 +154,33 @@ def _movements(decision: Decision) -> Iterator[Block]:
     headers = list(map(Entry, ["metric", "base", "new", "change", "n", "p", ""]))
     for pair in decision.pairing.pairs:
         if movements := [one for one in decision.movements if one.pair == pair]:
-            yield Table(title(decision.pairing, pair), headers, [_row(one) for one in movements])
+            groups = sorted((g for g in decision.groups if g.pair == pair), key=lambda g: g.p)
+            fell = [one for one in groups if one.difference.mean < 0]
+            rows = [_row(one) for one in (movements[0], *fell[:_MOST_LISTED], *movements[1:])]
+            yield Table(title(decision.pairing, pair), headers, rows)
+            yield from _rest(fell)
             if movements[0].finding == "no clear difference":
                 yield Paragraph(_sensitivity(movements[0]))
-    yield Paragraph(_LEGEND, "muted")
+    tested = " Of the tags and tools that were tested, those that fell are shown."
+    yield Paragraph(_LEGEND + (tested if decision.groups else ""), "muted")
 
 
 def _row(movement: Movement) -> list[Entry]:
-    change, n, p = movement.difference, movement.difference.n, movement.p
+    change, n = movement.difference, movement.difference.n
     rates = (movement.base, movement.new)
     texts = [
-        (wording.METRIC_TITLES.get(movement.metric, movement.metric), ""),
         *((wording.percent(rate), wording.interval(*wilson(rate, n))) for rate in rates),
         (points(change.mean), f"[{points(change.low)}, {points(change.high)}]"),
         (str(n), ""),
-        ("" if math.isnan(p) else "<.001" if p < 0.001 else f"{p:.3f}", ""),
+        (wording.p_figure(movement.p), ""),
         ("" if movement.finding == "no clear difference" else movement.finding, ""),
     ]
-    return [Entry(text, detail, tone=TONES.get(movement.finding, "")) for text, detail in texts]
+    tone, group = TONES.get(movement.finding, ""), movement.group
+    name = wording.METRIC_TITLES.get(movement.metric, movement.metric)
+    return [
+        Entry(shorten(" ".join(group), 60) if group else name, is_part=bool(group), tone=tone),
+        *(Entry(text, detail, tone=tone) for text, detail in texts),
+    ]
 
 
 def _sensitivity(movement: Movement) -> str:
@@ -198,18 +226,13 @@ def _left_out(pairing: Pairing) -> Iterator[str]:
         (pairing.redefined, "whose expectation changed"),
     ):
         if tasks:
-            yield f"{plural(len(tasks), 'task')} {why}: {_some(tasks)}"
+            yield f"{plural(len(tasks), 'task')} {why}: {some_of(tasks)}"
     for pair in pairing.pairs:
         if unscored := len(pairing.shared) - scored_on_both_sides(pairing, pair):
             yield f"{pair}: {plural(unscored, 'task')} not scored on both sides"
     for cell in pairing.left_out:
         results = pairing.new.cells.get(cell) or pairing.base.cells[cell]
         yield f"{cell}: {'unsupported' if results.is_unsupported else 'not paired'}"
-
-
-def _some(tasks: Sequence[TaskKey]) -> str:
-    named = ", ".join(shorten(task.id) for task in tasks[:_MOST_NAMED])
-    return f"{named}, ..." if len(tasks) > _MOST_NAMED else named
 
 
 def _rest(listed: Sequence[object], most: int = _MOST_LISTED) -> Iterator[Block]:

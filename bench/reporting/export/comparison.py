@@ -8,6 +8,7 @@ from xml.etree import ElementTree
 from bench.analysis.gate.decision import Decision
 from bench.analysis.gate.measures import Flip, Movement
 from bench.analysis.gate.pairing import Pair, Pairing
+from bench.analysis.gate.retest import RetestedTask
 from bench.helpers.text import printable
 from bench.records import Json
 from bench.reporting.content.comparison import comparison, headline
@@ -45,6 +46,16 @@ FLIP_COLUMNS = {
     "worse": "bool",
     "reason": "str",
 }
+GROUP_COLUMNS = {**_CELL_COLUMNS, "kind": "str", "name": "str", **METRIC_COLUMNS}
+RETEST_COLUMNS = {
+    **_CELL_COLUMNS,
+    "suite": "str",
+    "task_id": "str",
+    **dict.fromkeys(("base_passes", "base_n", "new_passes", "new_n"), "int64"),
+    "p": "float64",
+    "finding": "str",
+    "reason": "str",
+}
 
 _JUNIT_ELEMENTS = {"failed": "failure", "incomplete": "error"}
 
@@ -55,6 +66,19 @@ def metric_rows(decision: Decision) -> list[Json]:
 
 def flip_rows(decision: Decision) -> list[Json]:
     return [_cell(decision.pairing, flip.pair) | _flip(flip) for flip in decision.flips]
+
+
+def group_rows(decision: Decision) -> list[Json]:
+    return [
+        _cell(decision.pairing, one.pair) | one.group._asdict() | _movement(one)
+        for one in decision.groups
+        if one.group
+    ]
+
+
+def retest_rows(decision: Decision) -> list[Json]:
+    tasks = decision.retest.tasks if decision.retest else ()
+    return [_cell(decision.pairing, one.samples.pair) | _retested(one) for one in tasks]
 
 
 def as_json(decision: Decision) -> str:
@@ -74,7 +98,9 @@ def as_json(decision: Decision) -> str:
         "checks": [asdict(check) for check in decision.checks],
         "changes": [asdict(change) for change in decision.changes],
         "metrics": metric_rows(decision),
+        "groups": group_rows(decision),
         "flips": flip_rows(decision),
+        "retest": _retest(decision),
         "tasks": {"shared": len(pairing.shared)}
         | {
             why: [{"suite": task.suite, "task_id": task.id} for task in tasks]
@@ -101,7 +127,8 @@ def as_junit(decision: Decision) -> str:
         if check.status in _JUNIT_ELEMENTS:
             message = printable(check.message)
             problem = ElementTree.SubElement(case, _JUNIT_ELEMENTS[check.status], message=message)
-            flips = (f for f in decision.flips if f.is_worse and str(f.pair) == check.subject)
+            flips = [f for f in decision.worse if str(f.pair) == check.subject]
+            flips = [f for f in flips if check.name == f"retest {'/'.join(f.task)}"] or flips
             problem.text = "\n".join(
                 [message, *(printable(f"{f.task.id}: {f.reason}") for f in flips)]
             )
@@ -133,6 +160,33 @@ def _movement(movement: Movement) -> Json:
         "detectable": difference.detectable,
         "p": None if math.isnan(movement.p) else movement.p,
         "finding": movement.finding,
+    }
+
+
+def _retest(decision: Decision) -> Json | None:
+    if not (retest := decision.retest):
+        return None
+    return {
+        "repeats": retest.repeats,
+        "tasks": retest_rows(decision),
+        "cost": asdict(retest.cost),
+        "not_rebuilt": list(retest.not_rebuilt),
+        "folder": retest.folder and str(retest.folder),
+    }
+
+
+def _retested(one: RetestedTask) -> Json:
+    samples = one.samples
+    return {
+        "suite": samples.task.suite,
+        "task_id": samples.task.id,
+        "base_passes": samples.base.passes,
+        "base_n": samples.base.scored,
+        "new_passes": samples.new.passes,
+        "new_n": samples.new.scored,
+        "p": one.p,
+        "finding": one.finding,
+        "reason": one.reason,
     }
 
 

@@ -6,9 +6,8 @@ from xml.etree import ElementTree
 import pytest
 from markdown_it import MarkdownIt
 
-from bench.reporting.comparison_data import as_json, as_junit
-from bench.reporting.comparison_markup import as_html, as_markdown
-from bench.reporting.comparison_terminal import as_text
+from bench.reporting.comparison import as_html, as_markdown, as_text
+from bench.reporting.export.comparison import as_json, as_junit
 from bench.store.snapshot import TaskOutcome
 from tests.analysis.gate.sides import TRIALS, gate, side
 

@@ -1,3 +1,0 @@
-"""Moved to `export.comparison`."""
-
-from bench.reporting.export.comparison import *  # noqa: F403

@@ -1,0 +1,289 @@
+"""`--retest`, from a scripted model behind a real server to an exit code."""
+
+import json
+import shutil
+from collections import Counter
+from pathlib import Path
+from xml.etree import ElementTree
+
+import pytest
+import yaml
+
+import bench
+from bench.analysis.gate.sides import open_side
+from bench.store import baseline_file
+from tests.analysis.gate.sides import EDITED, OPAQUE, SHOP
+from tests.support.loopback import Response, completion
+from tests.support.running import cli, run_on
+from tests.support.scripted import Scripted
+
+BROKEN = {"terse", "polite", "price"}
+
+
+class Model:
+    """Perfect, except on the tasks of `broken` in a request that holds the text `trigger`."""
+
+    def __init__(self, trigger="in words", broken=BROKEN):
+        self.trigger, self.broken = trigger, broken
+        self.unlucky = set()  # each of these fails once
+        self.outage = None
+        self._shop, self._opaque = Scripted(SHOP), Scripted(OPAQUE)
+
+    def __call__(self, received):
+        if self.outage:
+            return self.outage
+        sent = received.raw.decode()
+        task = next(case.spec.id for user, case in self._shop.cases.items() if user in sent)
+        if task in self.unlucky or (task in self.broken and self.trigger in sent):
+            self.unlucky.discard(task)
+            return completion("I do not know.")
+        return (self._opaque if "tool_1" in sent else self._shop)(received)
+
+
+@pytest.fixture
+def model():
+    return Model()
+
+
+@pytest.fixture
+def server(serve, model):
+    return serve(model)
+
+
+def run(server, out, suite=SHOP, **options):
+    return run_on(server, suite, out=out, **{"strategy": "native"} | options)
+
+
+def retest(*words, base="before", repeats=6):
+    code = cli("compare", base, "after", "--retest", repeats, "--json", "gate.json", *words)
+    document = json.loads(Path("gate.json").read_text())
+    return code, document["retest"]
+
+
+def findings(result):
+    return {task["task_id"]: task["finding"] for task in result["tasks"]}
+
+
+def edited(change, source=SHOP):
+    suite = yaml.load(source.read_text(), yaml.BaseLoader)  # which leaves dates as text
+    change(suite)
+    Path("edited.yaml").write_text(json.dumps(suite))
+    return "edited.yaml"
+
+
+def test_broken_tasks_are_named_and_an_unlucky_one_is_cleared(server, model, capsys):
+    run(server, "before", cache=True)
+    model.unlucky = {"birthday"}
+    run(server, None, EDITED, cache=True)
+    after = Path("runs/latest").resolve()
+    shutil.copytree(after, "after")
+    assert cli("compare", "before", "after") == 0
+    assert "4 tasks got worse" in (said := capsys.readouterr().err) and "--retest 8" in said
+
+    sent = len(server.received)
+    code, result = retest("--markdown", "gate.md", "--junit", "gate.xml")
+    assert (code, findings(result)) == (1, dict.fromkeys(BROKEN, "broke") | {"birthday": "cleared"})
+    assert result["not_rebuilt"] == []
+    requests = len(server.received) - sent
+    assert requests == 6 * (4 * 2 + 3 + 2)  # none came from the cache
+    spent = sum(bench.load(one).episodes["output_tokens"].sum() for one in sides(result))
+    assert spent == 10 * requests < result["cost"]["tokens"]
+    assert Path("runs/latest").resolve() == after
+
+    for text in (capsys.readouterr().out, Path("gate.md").read_text()):
+        headline = text.strip().splitlines()[0]
+        assert all(task in headline for task in BROKEN) and "birthday" not in headline
+        assert "3 broke, 1 cleared" in text and "cost: 48 episodes" in text
+    red = ElementTree.parse("gate.xml").findall(".//testcase[failure]")
+    assert {case.get("name") for case in red} == {f"retest shop/{task}" for task in BROKEN}
+    assert cli("show", sides(result)[1], "terse") == 0
+    assert "I do not know." in capsys.readouterr().out
+
+
+def sides(result):
+    return [Path(result["folder"], side) for side in ("base", "new")]
+
+
+def as_format_1(path):
+    """Rewrite a baseline as the first format had it: fingerprints of tasks and of results."""
+    facts, document = open_side(path).facts, json.loads(Path(path).read_text())
+    for name, text in facts.items():
+        if ": task " in name or name.endswith(": returns"):
+            document["facts"][name] = baseline_file.fingerprint(text)
+    for tasks in document["tasks"].values():
+        tasks.update({id: entry["expectation"] for id, entry in tasks.items()})
+    Path(path).write_text(json.dumps(document | {"format_version": 1}))
+
+
+@pytest.mark.parametrize("base", ["before", "baseline.json", "format-1.json"])
+@pytest.mark.parametrize("strategy", ["native", "react"])
+def test_the_base_is_sent_its_own_requests_after_tools_are_renamed(serve, base, strategy):
+    old, server = serve(Model()), serve(Model("tool_1", {"price"}))
+    run(old, "before", strategy=strategy)
+    run(server, "after", OPAQUE, strategy=strategy)
+    for name in ("baseline.json", "format-1.json"):
+        assert cli("baseline", "before", "--out", name) == 0
+    as_format_1("format-1.json")
+    original = {received.raw for received in old.received + server.received}
+    old.received.clear()
+    server.received.clear()
+
+    code, result = retest(base=base, repeats=4)
+    assert (code, findings(result), result["not_rebuilt"]) == (1, {"price": "broke"}, [])
+    assert not old.received and {received.raw for received in server.received} <= original
+    assert Counter(b"get_price" in received.raw for received in server.received)[True] == 8
+
+
+def _system(suite):
+    suite["system"] += " EDIT"
+
+
+def _result(suite):
+    suite["tools"][1]["returns"][0]["result"]["note"] = "EDIT"
+
+
+def _parameter(suite):
+    suite["tools"][1]["parameters"]["properties"]["code"]["description"] = "EDIT"
+
+
+def _question(suite):
+    suite["tasks"][10]["system"] = "EDIT"
+
+
+def _new_tool(suite):
+    suite["tools"].append({"name": "EDIT"})
+
+
+@pytest.mark.parametrize("change", [_system, _result, _parameter, _question, _new_tool])
+def test_a_baseline_file_rebuilds_every_kind_of_wording(serve, change):
+    server = serve(Model("EDIT", {"price"}))
+    run(server, "before", edited(lambda _: None), task="price")
+    run(server, "after", edited(change), task="price")
+    assert cli("baseline", "before") == 0
+    Path("edited.yaml").unlink()
+    code, result = retest(base="baseline.json", repeats=4)
+    assert (code, findings(result), result["not_rebuilt"]) == (1, {"price": "broke"}, [])
+
+
+@pytest.mark.parametrize(
+    ("trigger", "options", "words"),
+    [
+        ("EDIT", {"prompts": "prompts"}, []),
+        ('"max_tokens":77', {"max_tokens": 77}, []),
+        ('"temperature":0.5', {"temperature": 0.5}, []),
+        ("newer", {"model": "openai/newer"}, ["--pair", "openai/scripted=openai/newer"]),
+        ("Action Input", {"strategy": "react"}, ["--pair", "native=react"]),
+    ],
+)
+def test_each_side_keeps_its_prompt_model_and_settings(serve, trigger, options, words):
+    Path("prompts").mkdir()
+    Path("prompts/native.jinja").write_text("{{ system }} EDIT")
+    server = serve(Model(trigger, {"price"}))
+    run(server, "before", task="price")
+    run(server, "after", task="price", **options)
+    assert cli("baseline", "before") == 0
+    code, result = retest(*words, base="baseline.json", repeats=4)
+    assert (code, findings(result), result["not_rebuilt"]) == (1, {"price": "broke"}, [])
+
+
+def test_what_a_first_format_baseline_lacks_is_named(serve, capsys):
+    server = serve(Model("EDIT", {"price"}))
+    run(server, "before", edited(lambda _: None), task="price")
+    run(server, "after", edited(_result), task="price")
+    assert cli("baseline", "before") == 0
+    as_format_1("baseline.json")
+    code, result = retest(base="baseline.json", repeats=4)
+    assert (code, findings(result)) == (0, {"price": "fails on both sides"})
+    assert result["not_rebuilt"] == ["shop: tool get_price: returns"]
+    assert "cannot rebuild" in capsys.readouterr().out
+
+
+REAL = """
+name: shop
+tools_from: {python: tools.py, execute: true}
+tasks:
+  - id: price
+    user: What is the price of product P415?
+    expect: {calls: [{name: get_price}], answer_contains: ["35"]}
+"""
+TOOLS = 'def get_price(code: str):\n    """Get the price{}."""\n    return "real 35"\n'
+
+
+def test_real_tools_run_todays_body_under_the_old_description_and_it_says_so(serve):
+    server = serve(Model("EDIT", {"price"}))
+    Path("suite.yaml").write_text(REAL)
+    for out, edit in {"before": "", "after": " EDIT"}.items():
+        Path("tools.py").write_text(TOOLS.format(edit))
+        run(server, out, "suite.yaml")
+    server.received.clear()
+    code, result = retest(repeats=3)
+    assert (code, findings(result)) == (1, {"price": "broke"})
+    assert result["not_rebuilt"] == ["shop: the bodies of its real tools"]
+    assert sum(b"real 35" in received.raw for received in server.received) == 3
+
+
+def test_fresh_samples_never_reuse_a_seed(server):
+    run(server, "before", task="price", seed=7, repeats=2)
+    run(server, "after", EDITED, task="price", seed=7, repeats=2)
+    server.received.clear()
+    assert retest(repeats=4)[0] == 1
+    assert {body["seed"] for body in server.bodies} == {9, 10, 11, 12}
+
+
+@pytest.mark.parametrize(("status", "words"), [(503, "503"), (401, "401")])
+def test_an_outage_is_incomplete_and_never_erases_a_regression(server, model, status, words):
+    run(server, "before")
+    run(server, "after", EDITED)
+    model.outage = Response({"error": {"message": "no"}}, status)
+    code, result = retest(repeats=2)
+    assert (code, set(findings(result).values())) == (3, {"not scored"})
+    assert words in result["tasks"][0]["reason"]
+    assert retest("--floor", "success >= 0.9", repeats=2)[0] == 1
+
+
+def test_a_regression_across_tasks_stays_when_every_task_is_cleared(server, model):
+    run(server, "before")
+    model.unlucky = {*BROKEN, "points", "birthday", "earliest", "christmas", "day-off"}
+    run(server, "after")
+    comparison = bench.compare("before", "after", retest=6)
+    assert comparison.regressed and list(comparison.retests["finding"]) == ["cleared"] * 8
+
+
+def test_a_damaged_fact_costs_the_retest_and_not_the_verdict(server):
+    run(server, "before")
+    run(server, "after", EDITED)
+    assert cli("baseline", "before") == 0
+    document = json.loads(Path("baseline.json").read_text())
+    document["facts"]["shop: tool get_price: parameters"] = "{"
+    Path("baseline.json").write_text(json.dumps(document))
+    assert retest(base="baseline.json")[0] == 3
+    assert retest("--must-pass", "price", base="baseline.json")[0] == 1
+
+
+def test_nothing_is_sent_when_no_task_got_worse_or_the_usage_is_wrong(server, capsys):
+    run(server, "before")
+    run(server, "after")
+    assert cli("baseline", "after") == 0
+    server.received.clear()
+    code, result = retest()
+    assert (code, result["tasks"], result["folder"]) == (0, [], None)
+    assert cli("compare", "before", "after", "--retest", 0) == 2
+    assert cli("compare", "before", "baseline.json", "--retest", 8) == 2
+    assert "needs a run as NEW" in capsys.readouterr().err
+    assert not server.received
+
+
+def test_too_few_repeats_clear_nothing_that_failed_again(server, capsys):
+    run(server, "before")
+    run(server, "after", EDITED)
+    code, result = retest(repeats=2)
+    assert (code, set(findings(result).values())) == (0, {"unclear"})
+    assert "--retest 2 is too few" in capsys.readouterr().out
+
+
+def test_the_fixture_retests(bench_gate, server):
+    before, after = run(server, "before"), run(server, "after", EDITED)
+    with pytest.warns(UserWarning, match="retest=8"):
+        bench_gate(before, after)
+    with pytest.raises(pytest.fail.Exception, match="the task terse broke"):
+        bench_gate(before, after, retest=5)
