@@ -7,11 +7,12 @@ from pathlib import Path
 import pytest
 
 import bench
+from bench.suites.loading import load_suite
 from tests.support.loopback import completion
-from tests.support.running import MINE, run_on
+from tests.support.running import MINE, cli, run_on
 
 PAGE = (Path(__file__).parents[1] / "docs" / "extending.md").read_text("utf-8")
-STRATEGY, ADAPTER = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
+STRATEGY, ADAPTER, SOURCE = re.findall(r"```python\n(.*?)```", PAGE, re.DOTALL)
 
 
 @pytest.fixture(autouse=True)
@@ -36,6 +37,18 @@ def test_a_strategy_plugs_in_by_import_path(serve):
 def test_an_adapter_plugs_in_by_import_path():
     run = bench.run(MINE, "parrot:Parrot/polly", "native", tag="no-tool")
     assert run.episodes["final"].tolist() == ["Thanks, that is all."]
+
+
+def test_a_free_adapter_needs_no_price_and_says_what_it_left_out():
+    run = bench.run(MINE, "parrot:Parrot/polly", "react", tag="no-tool", max_cost=0.01)
+    assert run.episodes["convention"].tolist() == ["react, sent without stop"]
+
+
+def test_a_module_of_definitions_is_a_source_of_tools():
+    Path("catalogue.py").write_text(SOURCE)
+    assert cli("init", "--tools", "catalogue.py:TOOLS") == 0
+    (tool,) = load_suite("evals/suite.yaml").tools
+    assert (tool.name, tool.definition.required) == ("get_order", ["order_id"])
 
 
 def test_both_plug_in_by_entry_point(monkeypatch):

@@ -1,0 +1,48 @@
+"""Every relative link in the README and the manual leads to a file, and to a heading in it."""
+
+import re
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from markdown_it import MarkdownIt
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", ROOT / "reports" / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+
+
+def blocks_of(page):
+    return MarkdownIt("commonmark").enable("table").parse(page.read_text("utf-8"))
+
+
+def anchors_of(page):
+    """As GitHub makes them. It numbers a heading that comes again."""
+    blocks, anchors = blocks_of(page), []
+    for index, block in enumerate(blocks):
+        if block.type == "heading_open":
+            words = "".join(part.content for part in blocks[index + 1].children)
+            anchors.append(re.sub(r"[^\w -]", "", words.lower()).replace(" ", "-"))
+    return {*anchors, *(f"{one}-{n}" for one in anchors for n in range(1, anchors.count(one)))}
+
+
+def broken_links(page):
+    for part in (part for block in blocks_of(page) for part in block.children or ()):
+        link = part.attrs.get("href") or part.attrs.get("src")
+        if link and not (url := urlsplit(link)).scheme:
+            target = page.parent / unquote(url.path) if url.path else page
+            anchor = unquote(url.fragment) if target.suffix == ".md" else ""
+            if not target.exists() or (anchor and anchor not in anchors_of(target)):
+                yield link
+
+
+def test_a_missing_file_or_heading_is_found():
+    page = Path("page.md")
+    page.write_text(
+        "# A run's `folder`\n```\n# code\n[x](in-code.md)\n```\n"
+        "[a](#a-runs-folder) [b](page.md#code) [c](gone.md) ![d](gone.png) [e](https://x.example)"
+    )
+    assert list(broken_links(page)) == ["page.md#code", "gone.md", "gone.png"]
+
+
+def test_every_relative_link_resolves():
+    assert ROOT / "docs" / "glossary.md" in PAGES
+    assert [f"{p.relative_to(ROOT)}: {link}" for p in PAGES for link in broken_links(p)] == []
