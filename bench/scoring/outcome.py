@@ -46,7 +46,7 @@ def first_failure(review: Review) -> Failure | None:
     for attempt in review.attempts:
         if attempt.result is not None and (failure := _judge(attempt, review)):
             if review.episode.ending == "crash":
-                return Failure(failure.cause, f"{failure.reason}; then {_crash(review)}")
+                failure = replace(failure, reason=f"{failure.reason}; then {_crash(review)}")
             return replace(failure, attempt=attempt)
     return _judge_ending(review) or next(_judge_work(review), None)
 
@@ -175,7 +175,7 @@ def _repetition(review: Review) -> Failure:
     repeats = (a for a in reversed(review.attempts) if _repeats_an_earlier_call(a, review))
     last = next(repeats, None)
     if last is None and review.attempts and review.attempts[-1].ran:
-        return f"made {plural(len(review.attempts), 'call')} and gave no answer"
+        return Failure("loop", f"made {plural(len(review.attempts), 'call')} and gave no answer")
     if last is None or last.arguments is None:
         return Failure("loop", "kept sending replies that could not be read", last)
     return Failure("loop", f"kept calling {last}, with the same result", last)
