@@ -7,13 +7,13 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+from bench.helpers.text import ENV_REFERENCE
 from bench.records import Json, Reply, Request
 from bench.redaction import REDACTED, redact
 
 _CREDENTIAL = re.compile(r"(?:^|_)(?:key|token|secret|password|credentials|headers)(?:_id)?$")
 _KEY_VARIABLE = re.compile(r"_(?:API_KEY|ACCESS_KEY|ACCESS_KEY_ID|TOKEN|SECRET)(?:_BEDROCK)?$")
 _CREDENTIAL_HEADER = re.compile(r"auth|key|token|secret|password|cookie|sig|^code$", re.IGNORECASE)
-_VARIABLE = re.compile(r"\$\{(\w+)\}")
 
 
 class Adapter(Protocol):
@@ -109,7 +109,7 @@ class Endpoint:
     @property
     def variables(self) -> list[str]:
         """The environment variables that its headers and query name."""
-        return _VARIABLE.findall(" ".join([*self.headers.values(), *self.query.values()]))
+        return ENV_REFERENCE.findall(" ".join([*self.headers.values(), *self.query.values()]))
 
     def redact(self, text: str) -> str:
         """Servers echo keys in their errors."""
@@ -135,7 +135,7 @@ class Endpoint:
 
 def filled_in(templates: dict[str, str]) -> dict[str, str]:
     return {
-        name: _VARIABLE.sub(lambda found: os.environ.get(found[1], "").strip(), template)
+        name: ENV_REFERENCE.sub(lambda found: os.environ.get(found[1], "").strip(), template)
         for name, template in templates.items()
     }
 

@@ -17,11 +17,10 @@ from bench.analysis.pairing import (
 from bench.errors import InputError, suggest
 from bench.records import Delivery
 from bench.stats import ALPHA, pass_k
-from bench.store.columns import CELL
+from bench.store.columns import CELL, HEADLINE_METRICS
 from bench.store.snapshot import TaskKey
 from bench.suites.format import ORIGINAL
 
-RATES = ("success", "tool_selection", "arguments_valid", "hallucinated", "recovered")
 AMOUNTS = ("turns", "input_tokens", "output_tokens", "cached_tokens", "latency_s")
 COLUMNS = {
     **dict.fromkeys(("model", "strategy", "variant", "against", "metric"), "str"),
@@ -112,7 +111,7 @@ def _by_task(episodes: pd.DataFrame, k: int) -> dict[str, TaskValues]:
             TaskKey(*task): pass_k(int(passes), int(n), k)
             for task, passes, n in tasks.agg(["sum", "count"]).itertuples()
         }
-    return values | {name: task_means(scored, name) for name in (*RATES, *AMOUNTS)}
+    return values | {name: task_means(scored, name) for name in (*HEADLINE_METRICS, *AMOUNTS)}
 
 
 def _why_untested(episodes: pd.DataFrame, deliveries: Deliveries, n: int) -> str | None:

@@ -5,6 +5,7 @@ import json
 import re
 from typing import Any
 
+ENV_REFERENCE = re.compile(r"\$\{(\w+)\}")  # `${NAME}` in a profile or a tool source
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ufffe\uffff]")
 

@@ -1,5 +1,6 @@
 """The strategy interface, and what the text conventions share."""
 
+import re
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from typing import Protocol
@@ -8,6 +9,8 @@ from bench.records import Call, Json, Reading, Reply, Request, Result, Step, Tas
 from bench.strategies.prompts import Prompt
 
 EMPTY_REPLY = "The reply was empty."
+# A line on which a model, having written a call, goes on to invent its result.
+MADE_UP_RESULT = re.compile(r"^\W{0,4}(?:Result|Observation|Output)\b", re.MULTILINE)
 
 CallTool = Callable[[Call], Awaitable[Result]]
 Executor = Callable[[Step, Task, CallTool], Awaitable[Step]]

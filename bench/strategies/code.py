@@ -7,7 +7,8 @@ from typing import Any
 
 from bench.helpers.literals import LiteralReader, Unreadable
 from bench.records import Answer, Call, Calls, Json, Malformed, Reading, Reply, Request, Step, Task
-from bench.strategies.base import EMPTY_REPLY, text_messages
+from bench.strategies.base import EMPTY_REPLY, MADE_UP_RESULT, text_messages
+from bench.strategies.fences import FENCE_MARKS
 from bench.strategies.json_calls import UnreadableArguments, bare_calls
 from bench.strategies.leaks import leaked_names, line_before, only_mentions
 from bench.strategies.prompts import Prompt
@@ -20,9 +21,7 @@ _CALL = re.compile(
     r"""(?=(?P<keyword>\s*+[\w$][\w$.-]*+\s*+=(?!=)|\))|(?P<text>["'])|)"""
 )
 _ASSIGNS_OR_PRINTS = re.compile(r"(?:\b\w++ *+= *+)?(?:print\()?$")
-_FENCE = re.compile(r"```\w{0,20}+")
 _PUNCTUATION = " \t\r\n[],;"
-_MADE_UP_RESULT = re.compile(r"^\W{0,4}(?:Result|Observation|Output)\b", re.MULTILINE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +33,7 @@ class Code:
 
     def parse(self, reply: Reply, task: Task) -> Reading:
         text = without_reasoning(reply.content)
-        if not _FENCE.sub("", text).strip(_PUNCTUATION):
+        if not FENCE_MARKS.sub("", text).strip(_PUNCTUATION):
             return Malformed(f"{EMPTY_REPLY} {_FORMS}")
         try:
             calls = _read_calls(text, task) or bare_calls(text, task)
@@ -74,7 +73,7 @@ def _read_calls(text: str, task: Task) -> Calls | None:
     while found := _CALL.search(text, position, made_up_from):
         name, position = found["name"], found.end()
         before = line_before(text, found.start(), end)
-        lead = _ASSIGNS_OR_PRINTS.sub("", _FENCE.sub("", before))
+        lead = _ASSIGNS_OR_PRINTS.sub("", FENCE_MARKS.sub("", before))
         stands_alone = not lead.strip(_PUNCTUATION + "`'\"-*")
         # An answer may hold "f(x)", "sort(key=len)" or "Beijing(AQI=120)".
         looks_like_a_call = found["keyword"] or found["text"] or before.endswith("[")
@@ -91,7 +90,7 @@ def _read_calls(text: str, task: Task) -> Calls | None:
             continue
         if not (arguments or stands_alone):
             continue  # "get_weather() cannot do that" only mentions the tool
-        if not calls and (result := _MADE_UP_RESULT.search(text, reader.position)):
+        if not calls and (result := MADE_UP_RESULT.search(text, reader.position)):
             made_up_from = result.start()
         calls.append(Call(name, arguments))
         repairs += reader.repairs
@@ -102,7 +101,7 @@ def _read_calls(text: str, task: Task) -> Calls | None:
     outside = " ".join([*between, text[end:]])
     if "```" in outside:
         repairs.append("code fence")
-    if _FENCE.sub("", outside).strip(_PUNCTUATION):
+    if FENCE_MARKS.sub("", outside).strip(_PUNCTUATION):
         repairs.append("text around the calls")
     has_surplus = text[end:].strip(_PUNCTUATION + "`'\"")
     return Calls(tuple(calls), text[:end] if has_surplus else None, tuple(dict.fromkeys(repairs)))

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bench.records import Answer, Call, Calls, Malformed, Reading, Reply, Request, Step, Task
-from bench.strategies.base import EMPTY_REPLY, Executor, text_messages
+from bench.strategies.base import EMPTY_REPLY, MADE_UP_RESULT, Executor, text_messages
 from bench.strategies.fences import Fence, fences
 from bench.strategies.leaks import leaked_names
 from bench.strategies.prompts import Prompt
@@ -20,7 +20,6 @@ _PYTHON = ("python", "py", "python3", "ipython")
 _MAYBE_PYTHON = ("", "tool_code", "code")
 _CODE_TAG = re.compile(r"<code>((?:[^<]++|<(?!/?code>))*+)</code>\s*+\Z")
 _CALLED = re.compile(r"(?<![\w.])(\w++)\(")
-_MADE_UP_RESULT = re.compile(r"^\W{0,4}(?:Result|Observation|Output)\b", re.MULTILINE)
 _LOOKS_BACK = re.compile(r"\bI(?: have|['’]ve)?(?: just)? (?:called|used|ran|executed|made)\b")
 _LOOKS_AHEAD = re.compile(r"\b(?:will|now|next|let|again|instead|but|should)\b|['’]ll\b", re.I)
 _STATEMENT = re.compile(r"^(?!def |async def |class |import |from )[^\s#@)]", re.MULTILINE)
@@ -93,7 +92,7 @@ def _blocks_to_run(text: str, blocks: list[Fence], tools: set[str]) -> list[Fenc
         before, end = text[end : block.start], block.end
         calls_a_tool = not tools.isdisjoint(_CALLED.findall(block.body))
         is_python = block.language in _PYTHON or (block.language in _MAYBE_PYTHON and calls_a_tool)
-        if run and (not is_python or _MADE_UP_RESULT.search(before)):
+        if run and (not is_python or MADE_UP_RESULT.search(before)):
             break
         has_prose = block.start > 0 or block.end < len(text)
         only_defines = not (calls_a_tool or _STATEMENT.search(textwrap.dedent(block.body)))

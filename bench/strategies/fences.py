@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 
+FENCE_MARKS = re.compile(r"```\w{0,20}+")
 _OPENING = re.compile(r"(?<![`~])(`{3,}+|~{3,}+)[ \t]*+([\w+#.-]*+)[ \t]*+\r?\n")
 
 

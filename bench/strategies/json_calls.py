@@ -7,6 +7,7 @@ from typing import Any
 from bench.helpers.literals import LiteralReader, Unreadable, read_values
 from bench.helpers.text import shorten, to_json
 from bench.records import Call, Calls, Json, Task
+from bench.strategies.fences import FENCE_MARKS
 
 _NAME_KEYS = ("name", "tool", "function", "tool_name", "function_name", "action")
 _ARGUMENT_KEYS = (
@@ -23,7 +24,6 @@ _HARMLESS_KEYS = ("id", "type", "index", "thought", "answer")
 _OBJECT_START = re.compile(r"""(?:\[\s{0,200}+)?\{(?=\s*+(?:["'“]|\Z|[\w$]++\s*+:|//))""")
 BEGINS_A_CALL = re.compile(r"""tool_calls["']?\s*+:\s*+\[\s*+\{|["'](?:name|tool)["']\s*+:""")
 HAS_ARGUMENTS = re.compile(rf"""["'](?:{"|".join(_ARGUMENT_KEYS)})["']\s*+:""")
-_FENCE_MARKS = re.compile(r"```\w{0,20}+")
 
 
 class UnreadableArguments(Unreadable):
@@ -79,7 +79,7 @@ def surroundings(text: str, found: list[Found]) -> list[str]:
     edges = [0, *(edge for item in found for edge in (item.start, item.end)), len(text)]
     outside = " ".join(text[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
     repairs = ["code fence"] if "```" in outside else []
-    return [*repairs, "text around the JSON"] if _FENCE_MARKS.sub("", outside).strip() else repairs
+    return [*repairs, "text around the JSON"] if FENCE_MARKS.sub("", outside).strip() else repairs
 
 
 def bare_calls(text: str, task: Task) -> Calls | None:
@@ -161,5 +161,5 @@ def _one_object(name: str, given: Any, repairs: list[str]) -> Json:
 
 def _unfenced(text: str) -> str:
     text = text.strip()
-    opening = _FENCE_MARKS.match(text)
+    opening = FENCE_MARKS.match(text)
     return text[opening.end() :].removesuffix("```") if opening else text

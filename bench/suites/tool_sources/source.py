@@ -16,7 +16,7 @@ from pydantic import (
 
 from bench.errors import InputError
 from bench.helpers.locations import user_path
-from bench.helpers.text import shorten
+from bench.helpers.text import ENV_REFERENCE, shorten
 from bench.helpers.yamlfile import FileModel, MistakeAt
 from bench.redaction import redact
 from bench.suites.format import Name, Names
@@ -26,7 +26,6 @@ from bench.suites.workspace import WorkspaceCopy
 _KINDS = ("file", "python", "command", "url")
 _NEEDS = {"env": ("command", "python"), "cwd": ("command", "python"), "headers": ("url",)}
 _PYTHON = re.compile(r"(?P<target>.+\.py|[^\W\d]\w*(\.\w+)*)(:(?P<attribute>[\w.]+))?")
-_VARIABLE = re.compile(r"\$\{(\w+)\}")
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
 
 
@@ -102,7 +101,7 @@ class ToolSource(FileModel):
             raise MistakeAt(["shared"], "is for tools that really run. Add `execute: true`.")
         if self.python and not _PYTHON.fullmatch(self.python):
             raise MistakeAt(["python"], "write it as tools.py, tools.py:name or package.module.")
-        if self.url and kind_of(self.url) != "url" and not _VARIABLE.match(self.url):
+        if self.url and kind_of(self.url) != "url" and not ENV_REFERENCE.match(self.url):
             raise MistakeAt(["url"], "write it as http://localhost:8000/mcp.")
         try:
             _ = self.words
@@ -177,17 +176,17 @@ class ToolSource(FileModel):
     def filled(self, text: str) -> str:
         """With each `${NAME}` replaced from the environment."""
         known = {**os.environ, **self._variables}
-        for name in _VARIABLE.findall(text):
+        for name in ENV_REFERENCE.findall(text):
             if name not in known:
                 raise InputError(f"{self.label} needs the environment variable {name}. Set it.")
-        return _VARIABLE.sub(lambda found: known[found[1]].strip(), text)
+        return ENV_REFERENCE.sub(lambda found: known[found[1]].strip(), text)
 
     def redact(self, text: str) -> str:
         """Tools echo keys in their errors, and what they say is stored and sent to a model.
 
         The path of the workspace's copy is masked too.
         """
-        sent = _VARIABLE.findall(" ".join([self.url or "", *self.headers.values()]))
+        sent = ENV_REFERENCE.findall(" ".join([self.url or "", *self.headers.values()]))
         known = [*os.environ.items(), *self._variables.items()]
         secrets = [value for name, value in known if name in sent or _SECRET_NAME.search(name)]
         secrets += [v for name, v in self.env.items() if _SECRET_NAME.search(name)]
