@@ -1,3 +1,5 @@
+"""Run the command line as `python -m bench`."""
+
 from bench.cli.main import main
 
 main()

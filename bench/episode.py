@@ -1,4 +1,4 @@
-"""The one loop that every strategy and model goes through."""
+"""Play one episode: ask the model, run its calls and send back the results, until it answers."""
 
 import re
 from collections import Counter

@@ -1,4 +1,4 @@
-"""The facts of an episode. Scores, tables and gates are pure functions of these."""
+"""The records that an episode is made of: tasks, requests, replies, calls and results."""
 
 import json
 from collections.abc import Iterable

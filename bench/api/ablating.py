@@ -1,4 +1,4 @@
-"""`bench.ablate`."""
+"""`bench.ablate`: run variants of a suite from Python."""
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""`bench.run` and `bench.load`."""
+"""`bench.run` and `bench.load`: start or open a run from Python, as a `Run`."""
 
 import logging
 from collections.abc import Mapping, Sequence

@@ -1,4 +1,4 @@
-"""Everything that can be said of a suite without a model."""
+"""Gather the findings of `bench check`: proofs of the tasks, and lint of the tools."""
 
 import asyncio
 import itertools

@@ -1,4 +1,4 @@
-"""The tasks of a new suite."""
+"""Choose the tasks of a new suite: a model's drafts, or starter tasks."""
 
 from collections.abc import Sequence
 

@@ -1,4 +1,4 @@
-"""What a model would do that does just what a task expects.
+"""Play a task with no model, by making just the calls that it expects.
 
 A move is an answer (text), or the `(name, arguments)` calls of one reply.
 """

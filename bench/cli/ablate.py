@@ -1,4 +1,4 @@
-"""`bench ablate`."""
+"""`bench ablate`: run variants of a suite, and print the effect of each."""
 
 from typing import Annotated, Any
 

@@ -1,4 +1,4 @@
-"""`bench show` and `bench export`."""
+"""`bench show` and `bench export`: print a stored run, or write its rows to a file."""
 
 import json
 import sys

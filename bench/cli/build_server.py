@@ -1,4 +1,4 @@
-"""`bench build-server`."""
+"""`bench build-server`: compile llama.cpp for this machine."""
 
 from bench.helpers.text import printable
 

@@ -1,4 +1,4 @@
-"""`bench list`."""
+"""`bench list`: print the suites, strategies, factors, profiles and runs."""
 
 from collections.abc import Callable
 from pathlib import Path

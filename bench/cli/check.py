@@ -1,4 +1,4 @@
-"""`bench check`."""
+"""`bench check`: prove a suite's tasks and lint its tools, with no model."""
 
 from typing import Annotated
 

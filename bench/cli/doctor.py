@@ -1,4 +1,4 @@
-"""`bench doctor`."""
+"""`bench doctor`: examine an endpoint, and print what it supports."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""`bench init`."""
+"""`bench init`: write a first suite, a config and a CI workflow for the user's tools."""
 
 from pathlib import Path
 from typing import Annotated

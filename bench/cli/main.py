@@ -1,4 +1,4 @@
-"""The `bench` command."""
+"""The `bench` command: register the subcommands, and turn errors into exit codes."""
 
 import sys
 import traceback

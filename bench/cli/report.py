@@ -1,4 +1,4 @@
-"""`bench report`."""
+"""`bench report`: write runs as an HTML page or as Markdown."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`bench run`."""
+"""`bench run`: read the options, play the episodes, and print the table."""
 
 from collections.abc import Callable
 from pathlib import Path
@@ -60,7 +60,9 @@ def run(
         str | None, Option(metavar="MODEL", help="A model that checks answers against results.")
     ] = None,
     concurrency: Annotated[Count, Option(help="Requests at once, for each model.")] = None,
-    max_turns: Annotated[Count, Option(help="Replies in an episode. Default: 8.")] = None,
+    max_turns: Annotated[
+        Count, Option(help="Replies to each user turn. Default: the suite's, or 8.")
+    ] = None,
     max_tokens: Annotated[Count, Option(help="Tokens in a reply. Default: the profile's.")] = None,
     temperature: Annotated[float | None, Option(help="Default: 0, where it can be set.")] = None,
     seed: Annotated[Count, Option(help="Sampling seed; each repeat adds its number.")] = None,

@@ -1,4 +1,4 @@
-"""`bench score`."""
+"""`bench score`: score a stored run again, with no model."""
 
 from typing import Annotated
 

@@ -1,4 +1,4 @@
-"""The whole examination, for `bench doctor`."""
+"""Run every probe on an endpoint, for `bench doctor`."""
 
 import functools
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""Each probe tells a weak model from a broken server, or says that it cannot."""
+"""The small requests that test an endpoint. Each tells a weak model from a broken server."""
 
 import itertools
 from collections.abc import Awaitable, Callable

@@ -1,4 +1,4 @@
-"""What is said about a real tool, in the same words for Python functions and MCP servers."""
+"""Word a real tool's results and errors, alike for Python functions and MCP servers."""
 
 from collections.abc import Iterable
 

@@ -1,4 +1,4 @@
-"""JSON with nothing lost or guessed, and with the limits that a suite file has."""
+"""Parse JSON with nothing lost or guessed, and with the limits that a suite file has."""
 
 import contextlib
 import json

@@ -1,4 +1,4 @@
-"""Python's search for cycles, which would scan a large job's objects again and again."""
+"""Hold back the garbage collector, which would scan a large job's objects again and again."""
 
 import contextlib
 import gc

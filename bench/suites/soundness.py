@@ -1,4 +1,4 @@
-"""Mistakes that show only when a suite's parts are set beside each other."""
+"""Find mistakes between a suite's parts, such as an expected call to a tool that it lacks."""
 
 from collections.abc import Iterable, Sequence
 

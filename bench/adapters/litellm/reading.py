@@ -1,4 +1,4 @@
-"""What an exchange came to, judged by the provider's own body wherever litellm blurs it."""
+"""Turn litellm's result into a reply or an error, going by the provider's own body."""
 
 import re
 from dataclasses import replace

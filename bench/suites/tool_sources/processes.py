@@ -1,4 +1,4 @@
-"""Users' code runs in a process of its own, where it can print, hang or exit without harm."""
+"""Run users' code in a process of its own, where it can print, hang or exit without harm."""
 
 import collections
 import contextlib
