@@ -1,10 +1,15 @@
-"""Every relative link in the README and the manual leads to a file, and to a heading in it."""
+"""The manual has no broken link, and its reference tables leave nothing out."""
 
 import re
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
 from markdown_it import MarkdownIt
+from typer.main import get_command
+
+from bench.cli.main import app
+from bench.reporting.content.causes import _MEANINGS
+from bench.store.columns import COLUMNS
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", ROOT / "reports" / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
@@ -46,3 +51,13 @@ def test_a_missing_file_or_heading_is_found():
 def test_every_relative_link_resolves():
     assert ROOT / "docs" / "glossary.md" in PAGES
     assert [f"{p.relative_to(ROOT)}: {link}" for p in PAGES for link in broken_links(p)] == []
+
+
+def test_the_reference_names_every_run_option_column_and_cause_of_failure():
+    running, scoring = (
+        (ROOT / "docs" / f"{page}.md").read_text("utf-8") for page in ("running", "scoring")
+    )
+    for option in get_command(app).commands["run"].params:
+        assert any(f"`{flag}`" in running for flag in option.opts + option.secondary_opts), option
+    assert [column for column in COLUMNS if f"`{column}`" not in running] == []
+    assert [cause for cause in _MEANINGS if f"| `{cause}` |" not in scoring] == []
