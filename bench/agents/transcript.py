@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from bench.environments.simulator import Simulator
 from bench.helpers import schemas
 from bench.records import Answer, Call, Calls, Json, Malformed, Reply, Result, Step, Task, failure
 from bench.suites.case import Case
@@ -165,6 +166,8 @@ class AgentTranscript:
             return
         exists = self._case.task.tool(wanted.name) is not None
         sound = [c for c in calls if not c.mistake and (c.call.name == wanted.name or not exists)]
+        if self._planted.error == "lasting":  # no retry follows that would show a wrong value
+            sound = [one for one in sound if _meets_a_lasting_fault(one.call, self._case)]
         if sound and not (self._meets_planted and self._meets_planted.is_passed_on):
             twins = [one for one in sound if one.call.arguments == wanted.arguments]
             self._meets_planted = (twins or sound)[0]
@@ -178,6 +181,11 @@ def mistake_in(call: Call, task: Task, *, is_offered: bool = True) -> Result | N
         return failure("unreadable", call.problem)
     problems = "; ".join(schemas.problems(tool.parameters, call.arguments))
     return failure("invalid_arguments", problems) if problems else None
+
+
+def _meets_a_lasting_fault(call: Call, case: Case) -> bool:
+    result = Simulator(case).by_rule(call)
+    return result is not None and result.error == "lasting"
 
 
 def _is_same(named: OpenCall, passed: Call, task: Task) -> bool:

@@ -2,14 +2,32 @@
 
 import importlib.util
 import os
+import re
 import shlex
 import sys
+import threading
 
 import pytest
 
-from tests.support.agents import CITIES, EXAMPLES, by_task, model, run, suite
+from tests.support.agents import CITIES, EXAMPLES, by_task, model, suite
+from tests.support.running import run_on
 
 FRAMEWORKS = {"openai_agents": "agents", "pydantic_ai": "pydantic_ai", "langgraph": "langgraph"}
+PAGE = (EXAMPLES.parents[1] / "agents.md").read_text()
+
+
+def with_eight_at_once():
+    """The model answers nobody until eight episodes are waiting for it."""
+    arrived, everyone = [], threading.Event()
+
+    def answer(received):
+        arrived.append(received)
+        if len(arrived) == 8:
+            everyone.set()
+        assert everyone.wait(120)
+        return model(received)
+
+    return answer
 
 
 @pytest.mark.parametrize("name", [*FRAMEWORKS, "command"])
@@ -21,14 +39,21 @@ def test_each_example_passes_recovers_and_shows_an_invented_tool(name, serve, ne
     else:
         need(importlib.util.find_spec(FRAMEWORKS[name]), "the integrations group is not installed")
         agent = {"agent": f"{EXAMPLES}/with_{name}.py:agent"}
-    rows = by_task(run(serve(model), suite(), concurrency=8, agent_timeout=300, **agent))
+    server = serve(with_eight_at_once())
+    rows = by_task(run_on(server, suite(), concurrency=8, agent_timeout=300, **agent))
 
     for city in CITIES:
         row = rows[city]
         assert (row.reason, row.turns) == ("did what was asked", 2)
+        assert row.calls == [{"name": "get_weather", "arguments": {"city": city}, "turn": 0}]
         assert row.final == f'It is "sky-{city}".'
         assert row.strategy.startswith("agent:")
     assert rows["talk"].success and rows["talk"].turns == 4
+    longest = max((body["messages"] for body in server.bodies), key=len)
+    assert [one["content"] for one in longest if one["role"] != "system"] == [
+        *("Hello.", "Hello there.", "Weather in City3", None, '"sky-City3"', 'It is "sky-City3".'),
+        *("Weather in City4", None, '"sky-City4"'),
+    ]
     planted = rows["planted"]
     assert (planted.success, planted.recovered_planted, planted.turns) == (True, True, 3)
     assert "planted error met by the agent's own first call" in planted.convention
@@ -41,6 +66,15 @@ def test_each_example_passes_recovers_and_shows_an_invented_tool(name, serve, ne
 
 
 @pytest.mark.parametrize("name", FRAMEWORKS)
-def test_each_example_needs_at_most_15_lines(name):
-    lines = (EXAMPLES / f"with_{name}.py").read_text().splitlines()[1:]
-    assert len([line for line in lines if line.strip()]) <= 15
+def test_the_page_shows_each_example_as_it_is_tested_in_at_most_15_lines(name):
+    code = (EXAMPLES / f"with_{name}.py").read_text().split("\n", 2)[2]
+    assert f"```python\n{code}```" in PAGE
+    assert len([line for line in code.splitlines() if line.strip()]) <= 15
+
+
+def test_the_first_example_of_the_page_runs_as_written(serve, tmp_path):
+    code = re.search(r"```python\n(.*?)```", PAGE, re.DOTALL)[1]
+    (tmp_path / "agent.py").write_text(code)
+    rows = by_task(run_on(serve(model), suite("planted", "talk"), agent="agent.py:agent"))
+    assert [row.success for row in rows.values()] == [True, True]
+    assert len([line for line in code.splitlines() if line.strip()]) <= 15

@@ -1,6 +1,6 @@
 """An agent of the OpenAI Agents SDK. It speaks the Responses API, and finds bench by itself."""
 
-from agents import Agent, FunctionTool, RunConfig, Runner
+from agents import Agent, FunctionTool, Runner
 
 
 async def agent(session):
@@ -8,11 +8,12 @@ async def agent(session):
         async def run(_context, arguments):
             return session.call(one.name, arguments)
 
-        return FunctionTool(one.name, one.description, one.parameters, run, False)
+        described = one.name, one.description, one.parameters
+        return FunctionTool(*described, run, strict_json_schema=False)
 
     tools = [tool(one) for one in session.tools]
     assistant = Agent("assistant", instructions=session.system, tools=tools, model=session.model)
-    said = [*session.state.get("items", session.history), {"role": "user", "content": session.user}]
-    result = await Runner.run(assistant, said, run_config=RunConfig(tracing_disabled=True))
-    session.state["items"] = result.to_input_list()
+    earlier = session.state.get("all", session.history)
+    result = await Runner.run(assistant, [*earlier, {"role": "user", "content": session.user}])
+    session.state["all"] = result.to_input_list()
     return result.final_output

@@ -1,8 +1,6 @@
-"""An agent of Pydantic AI."""
+"""An agent of Pydantic AI. It speaks Chat Completions, and finds bench by itself."""
 
-from pydantic_ai import Agent, Tool
-from pydantic_ai.models.openai import OpenAIChatModel
-from pydantic_ai.providers.openai import OpenAIProvider
+from pydantic_ai import Agent, ModelRequest, ModelResponse, TextPart, Tool, UserPromptPart
 
 
 async def agent(session):
@@ -12,9 +10,11 @@ async def agent(session):
 
         return Tool.from_schema(run, one.name, one.description, one.parameters)
 
-    provider = OpenAIProvider(base_url=session.base_url, api_key=session.api_key)
-    model = OpenAIChatModel(session.model, provider=provider)
-    assistant = Agent(model, instructions=session.system, tools=map(tool, session.tools))
-    result = await assistant.run(session.user, message_history=session.state.get("messages"))
-    session.state["messages"] = result.all_messages()
+    tools = [tool(one) for one in session.tools]
+    assistant = Agent(f"openai-chat:{session.model}", instructions=session.system, tools=tools)
+    said = {"user": lambda text: ModelRequest([UserPromptPart(text)])}
+    said["assistant"] = lambda text: ModelResponse([TextPart(text)])
+    earlier = session.state.get("all") or [said[m["role"]](m["content"]) for m in session.history]
+    result = await assistant.run(session.user, message_history=earlier)
+    session.state["all"] = result.all_messages()
     return result.output
