@@ -20,6 +20,13 @@ from bench.suites.tool_sources.source import split_command
 
 START_S = 120  # to import an agent's file
 
+# These frameworks would upload each episode, and OpenAI's with the episode's key.
+_NO_TRACING = {
+    "OPENAI_AGENTS_DISABLE_TRACING": "1",
+    **dict.fromkeys(("LANGSMITH_TRACING", "LANGSMITH_TRACING_V2"), "false"),
+    **dict.fromkeys(("LANGCHAIN_TRACING", "LANGCHAIN_TRACING_V2"), "false"),
+}
+
 
 class AgentPool:
     """Entering raises InputError if an agent cannot be imported."""
@@ -138,7 +145,7 @@ def _variables(endpoints: Sequence[Endpoint], base_url: str) -> dict[str, str]:
         "OPENAI_API_KEY": "bench-no-episode",
         "OPENAI_BASE_URL": base_url,
         "OPENAI_API_BASE": base_url,
-        "OPENAI_AGENTS_DISABLE_TRACING": "1",  # it would send the episode and its key to OpenAI
+        **_NO_TRACING,
         "NO_PROXY": direct,
         "no_proxy": direct,
     }

@@ -1,11 +1,11 @@
 """The documented agents, with the real frameworks, against a scripted model."""
 
 import importlib.util
-import os
 import re
 import shlex
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 
@@ -14,6 +14,26 @@ from tests.support.running import run_on
 
 FRAMEWORKS = {"openai_agents": "agents", "pydantic_ai": "pydantic_ai", "langgraph": "langgraph"}
 PAGE = (EXAMPLES.parents[1] / "agents.md").read_text()
+
+# Ends the agent's process before it can look up or reach another host.
+ONLY_LOOPBACK = """
+import os, sys
+
+def only_loopback(event, given):
+    if event == "socket.getaddrinfo" or (event == "socket.connect" and type(given[1]) is tuple):
+        host = given[1][0] if event == "socket.connect" else given[0]
+        if host not in ("127.0.0.1", b"127.0.0.1"):
+            print(event, given, flush=True)
+            os._exit(1)
+
+sys.addaudithook(only_loopback)
+"""
+# Traces are uploaded late, so each framework is asked as well.
+IS_NOT_TRACED = {
+    "openai_agents": "import agents\nassert agents.trace('any').export() is None",
+    "pydantic_ai": "assert Agent._instrument_default is False",
+    "langgraph": "import langsmith.utils\nassert not langsmith.utils.tracing_is_enabled()",
+}
 
 
 def with_eight_at_once():
@@ -32,14 +52,16 @@ def with_eight_at_once():
 
 @pytest.mark.parametrize("name", [*FRAMEWORKS, "command"])
 def test_each_example_passes_recovers_and_shows_an_invented_tool(name, serve, need, monkeypatch):
-    for variable in [one for one in os.environ if one.startswith(("LANGSMITH", "LANGCHAIN"))]:
-        monkeypatch.delenv(variable)  # they would switch tracing on
+    server = serve(with_eight_at_once())
+    monkeypatch.setenv("LANGSMITH_TRACING", "true")  # as a user of it has
+    monkeypatch.setenv("LANGSMITH_ENDPOINT", server.url)
     if name == "command":
         agent = {"agent_command": shlex.join([sys.executable, str(EXAMPLES / "command.py")])}
     else:
         need(importlib.util.find_spec(FRAMEWORKS[name]), "the integrations group is not installed")
-        agent = {"agent": f"{EXAMPLES}/with_{name}.py:agent"}
-    server = serve(with_eight_at_once())
+        code = (EXAMPLES / f"with_{name}.py").read_text()
+        Path("mine.py").write_text(f"{ONLY_LOOPBACK}\n{code}\n{IS_NOT_TRACED[name]}")
+        agent = {"agent": "mine.py:agent"}
     rows = by_task(run_on(server, suite(), concurrency=8, agent_timeout=300, **agent))
 
     for city in CITIES:

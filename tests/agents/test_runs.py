@@ -40,7 +40,7 @@ def test_a_rerun_is_replayed_from_the_cache(serve):
 
 def test_an_agent_that_sends_a_request_again_gets_a_new_reply(serve):
     replies = iter(["first", "second"])
-    code = "def agent(session): return ' '.join(ask(session, session.messages)['content'] for _ in 'ab')"
+    code = "def agent(s): return ' '.join(ask(s, s.messages)['content'] for _ in range(2))"
     server = serve(lambda _: completion(next(replies)))
     for _ in range(2):
         finished = run_on(server, suite("City0"), agent=agent_file(code), cache=True)
@@ -49,7 +49,7 @@ def test_an_agent_that_sends_a_request_again_gets_a_new_reply(serve):
 
 def test_cost_is_counted_and_a_run_that_reached_its_limit_resumes(serve):
     server = serve(model)
-    price = {"input": 1000, "output": 0}  # 0.10 for a request
+    price = {"m": {"input": 1000, "output": 0}}  # 0.10 for a request
     profile = {"adapter": "openai", "model": "m", "base_url": server.url, "prices": price}
     Path("paid.yaml").write_text(json.dumps(profile))
     words = ["run", "--suite", suite_file(*CITIES), "--model", "paid.yaml", "--agent", agent_file()]
