@@ -43,7 +43,8 @@ def bench_gate(request: pytest.FixtureRequest) -> "Callable[..., Comparison]":
             pytest.fail(repr(comparison), pytrace=False)
         if comparison.verdict == "inconclusive":
             message = "bench_gate passed, but has too few tasks to be conclusive."
-            if options.get("retest") is None:
+            has_agent = comparison.table["strategy"].str.startswith("agent:").any()
+            if options.get("retest") is None and not has_agent:
                 message += " Pass retest=8 to check each task that gets worse."
             warnings.warn(message, stacklevel=2)
         return comparison

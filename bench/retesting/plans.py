@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bench.adapters.base import Endpoint
 from bench.analysis.gate.pairing import Pair, Pairing
+from bench.analysis.gate.retest import can_retest
 from bench.environments.real_tools import needs_a_world
 from bench.errors import InputError
 from bench.records import Json
@@ -34,10 +35,10 @@ class Planner:
     def plans(self, pair: Pair, tasks: Sequence[TaskKey]) -> tuple[Plan, Plan]:
         """The base's and the new side's. Raises InputError before anything is paid."""
         pairing, manifest = self._pairing, self._new.info
-        if any(cell.strategy.startswith("agent:") for cell in pair):
+        if not can_retest(pair):
             raise InputError(
                 "an agent cannot be retested, since no run keeps its code. "
-                "Compare without --retest, and use --repeats in both runs instead."
+                "Compare without --retest, and name the tasks that matter with --must-pass."
             )
         before, after = [], []
         for stored in manifest.suites:

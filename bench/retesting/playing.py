@@ -11,7 +11,14 @@ from pathlib import Path
 from bench.analysis.gate.changes import changes_of
 from bench.analysis.gate.decision import Decision
 from bench.analysis.gate.pairing import Pair, Pairing, pair_up
-from bench.analysis.gate.retest import FreshSamples, Retest, RetestCost, judge, least_repeats
+from bench.analysis.gate.retest import (
+    FreshSamples,
+    Retest,
+    RetestCost,
+    can_retest,
+    judge,
+    least_repeats,
+)
 from bench.analysis.gate.sides import snapshot_of
 from bench.errors import BenchError, InputError
 from bench.helpers.text import plural
@@ -49,8 +56,9 @@ def retested(decision: Decision, repeats: int, progress: Progress = lambda *_: N
         return decision.after(Retest(repeats))
     if repeats < (least := least_repeats(count)):
         log.warning("--retest %d cannot show that a task broke. It takes %d.", repeats, least)
-    total = 2 * repeats * count
-    log.info("Retesting %s: %s, uncached.", plural(count, "task"), plural(total, "episode"))
+    played = sum(can_retest(flip.pair) for flip in decision.worse)
+    if total := 2 * repeats * played:
+        log.info("Retesting %s: %s, uncached.", plural(played, "task"), plural(total, "episode"))
 
     player = _Player(pairing, pairing.new.run, repeats, lambda done, _: progress(done, total))
     samples = [one for pair, tasks in worse.items() for one in player.samples(pair, tasks)]

@@ -84,6 +84,11 @@ def judge(samples: Sequence[FreshSamples], repeats: int) -> list[RetestedTask]:
     return sorted(judged, key=lambda one: one.p)
 
 
+def can_retest(pair: Pair) -> bool:
+    """No run keeps an agent's code, so the base's agent cannot be played again."""
+    return not any(cell.strategy.startswith("agent:") for cell in pair)
+
+
 def least_repeats(tasks: int) -> int:
     """With fewer, not even a task that went from always to never could be shown to have broken."""
     repeats = 1
@@ -101,7 +106,7 @@ def retest_checks(retest: Retest) -> Iterator[Check]:
     for one in retest.tasks:
         task = one.samples.task
         if one.finding == "not scored":
-            message = f"the retest of {task.id} was not scored ({shorten(one.reason, 300)})."
+            message = f"the retest of {task.id} was not scored: {shorten(one.reason, 300)}"
         elif one.finding == "broke":
             change = f"in the retest it went from {one.counts} (p = {one.p:.2g})"
             message = f"the task {task.id} broke: {change}."

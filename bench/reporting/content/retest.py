@@ -4,7 +4,13 @@ from collections import Counter
 from collections.abc import Iterator
 
 from bench.analysis.gate.decision import Decision
-from bench.analysis.gate.retest import Retest, RetestedTask, advised_repeats, least_repeats
+from bench.analysis.gate.retest import (
+    Retest,
+    RetestedTask,
+    advised_repeats,
+    can_retest,
+    least_repeats,
+)
 from bench.helpers.text import plural, shorten
 from bench.reporting import wording
 from bench.reporting.blocks import Block, Bullets, Entry, Paragraph, Section, Table, Tone
@@ -30,6 +36,8 @@ def suggestion(decision: Decision) -> str:
     """For a gate that is inconclusive."""
     if decision.retest:
         return ""
+    if not all(map(can_retest, decision.pairing.pairs)):
+        return "An agent cannot be retested, so name the tasks that matter with --must-pass."
     worse = len(decision.worse)
     option = f"--retest {advised_repeats(worse)}"
     if not worse:

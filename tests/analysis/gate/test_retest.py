@@ -13,6 +13,8 @@ import bench
 from bench.analysis.gate.sides import open_side
 from bench.store import baseline_file
 from tests.analysis.gate.sides import EDITED, OPAQUE, SHOP
+from tests.runs.helpers import profile
+from tests.support import agents
 from tests.support.loopback import Response, completion
 from tests.support.running import cli, run_on
 from tests.support.scripted import Scripted
@@ -207,6 +209,10 @@ tasks:
     expect: {calls: [{name: get_price}], answer_contains: ["35"]}
 """
 TOOLS = 'def get_price(code: str):\n    """Get the price{}."""\n    return "real 35"\n'
+CHECK = """
+def was_logged(outcome):
+    assert (outcome.workspace / "log").exists(), "nothing was logged"
+"""
 
 
 def test_real_tools_run_todays_body_under_the_old_description_and_it_says_so(serve):
@@ -220,6 +226,67 @@ def test_real_tools_run_todays_body_under_the_old_description_and_it_says_so(ser
     assert (code, findings(result)) == (1, {"price": "broke"})
     assert result["not_rebuilt"] == ["shop: the bodies of its real tools"]
     assert sum(b"real 35" in received.raw for received in server.received) == 3
+
+
+def test_the_cost_has_the_price_of_the_new_runs_profile(server, capsys):
+    options = {"strategy": "native", "task": "price", "doctor": False}
+    for out, suite in {"before": SHOP, "after": EDITED}.items():
+        bench.run(suite, profile(server), out=out, **options)
+    cost = retest(repeats=4)[1]["cost"]
+    assert cost["tokens"] and cost["usd"] == pytest.approx(cost["tokens"] / 1000)
+    assert f"${cost['usd']:.4f}" in capsys.readouterr().out
+
+
+def test_the_new_runs_simulated_user_talks_to_both_sides(serve):
+    tested = Model("EDIT", {"price"})
+    server = serve(lambda got: completion("[END]") if got.body["model"] == "user" else tested(got))
+
+    def with_user(suite):
+        suite["tasks"][10]["simulated_user"] = {"goal": "Learn the price."}
+
+    def with_user_and_edit(suite):
+        with_user(suite)
+        _system(suite)
+
+    for out, change in {"before": with_user, "after": with_user_and_edit}.items():
+        run(server, out, edited(change), task="price", user_model="openai/user")
+    assert cli("baseline", "before") == 0
+    server.received.clear()
+    code, result = retest(base="baseline.json", repeats=4)
+    assert (code, findings(result), result["not_rebuilt"]) == (1, {"price": "broke"}, [])
+    assert sum(body["model"] == "user" for body in server.bodies) == 8
+
+
+def test_an_agent_is_not_told_to_retest_and_is_refused_if_it_asks(serve, capsys, bench_gate):
+    server = serve(lambda got: completion("No.") if b"EDIT" in got.raw else agents.model(got))
+    for out, system in {"before": "Hello.", "after": "EDIT"}.items():
+        agent = agents.agent_file(f"def agent(session): return loop(session, system={system!r})")
+        agents.run(server, agents.suite("City0"), agent=agent, out=out)
+    server.received.clear()
+    assert cli("compare", "before", "after") == 0
+    assert "--must-pass" in (said := capsys.readouterr().err) and "--retest" not in said
+    with pytest.warns(UserWarning, match="conclusive.$"):
+        bench_gate("before", "after")
+
+    code, result = retest()
+    assert (code, findings(result), server.received) == (3, {"City0": "not scored"}, [])
+    assert "an agent cannot be retested" in result["tasks"][0]["reason"]
+    assert "Retesting" not in capsys.readouterr().err
+
+
+def test_a_check_of_the_end_state_runs_on_both_sides(serve):
+    server = serve(Model("EDIT", {"price"}))
+    Path("start").mkdir()
+    Path("checks.py").write_text(CHECK)
+    checked = REAL.partition("    expect")[0] + '    expect: {check: "checks.py:was_logged"}\n'
+    Path("tools.py").write_text(TOOLS.format("").replace("return", "open('log', 'w'); return"))
+    for out, system in {"before": "Hello.", "after": "EDIT"}.items():
+        Path("suite.yaml").write_text(f"{checked}workspace: start\nsystem: {system}\n")
+        run(server, out, "suite.yaml")
+    assert cli("baseline", "before") == 0
+    code, result = retest(base="baseline.json", repeats=3)
+    assert (code, findings(result)) == (1, {"price": "broke"})
+    assert "nothing was logged" in result["tasks"][0]["reason"]
 
 
 def test_fresh_samples_never_reuse_a_seed(server):
