@@ -1,6 +1,8 @@
+import importlib.util
 import json
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
@@ -18,6 +20,8 @@ from tests.support.scripted import Scripted
 
 SUITE = "my evals/shop.yaml"
 SECRETS = {"OPENAI_API_KEY": "sk-0123456789abcdef", "SHOP_REGION": "north"}
+# The `pip` on the PATH may be another Python's, which lacks the build back end.
+OWN_PIP = f'pip() {{ {shlex.quote(sys.executable)} -m pip "$@"; }}\n'
 TOOLS = '''
 import os
 
@@ -60,13 +64,15 @@ def run_job(url, skip=0):
             for name, value in step.get("env", {}).items()
         }
         environment = workflow["env"] | runner | secrets
-        if code := subprocess.run(["bash", "-e", "-c", step["run"]], env=environment).returncode:
+        script = OWN_PIP + step["run"]
+        if code := subprocess.run(["bash", "-e", "-c", script], env=environment).returncode:
             return code
     return 0
 
 
 def test_the_steps_pass_in_a_fresh_folder_and_then_catch_a_regression(project, serve, need):
     need(shutil.which("bash"), "the steps are shell scripts")
+    need(importlib.util.find_spec("pip"), "this environment has no pip")
     Path("bench.config.yaml").write_text("doctor: false\n")  # it cannot examine a scripted model
     right = Scripted(SUITE)
     server = serve(lambda got: completion("No.") if "Never" in str(got.body) else right(got))
