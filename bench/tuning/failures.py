@@ -16,7 +16,7 @@ from bench.suites.format import CallPattern
 from bench.suites.overlay import SYSTEM, ArgumentPath, SuiteText
 from bench.tuning.search import Scoresheet, TaskScore
 
-_DIRECT, _INDIRECT = 1.0, 0.3
+DIRECT, INDIRECT = 1.0, 0.3  # the blame of a text that governs the mistake, or is only near it
 _MOST_CALLS = 4
 _WIDTH = 240
 
@@ -52,7 +52,7 @@ def _suspects(
         if tool not in own and (name := next(filter(None, known), None)):
             found[name] = max(weight, found.get(name, 0))
     if (None, ()) in names and failed.case.spec.system is None:
-        found[SYSTEM] = _INDIRECT if _DIRECT in found.values() else _DIRECT
+        found[SYSTEM] = INDIRECT if DIRECT in found.values() else DIRECT
     return found
 
 
@@ -65,13 +65,13 @@ def _blamed(failed: Transcript) -> Iterator[_Blame]:
     made = [call for step in failed.episode.turns for call in step.calls]
     for expected in required:
         was_called = {call.name for call in made} & {one.name for one in expected.options}
-        yield expected.name, (), _INDIRECT if was_called else _DIRECT
+        yield expected.name, (), INDIRECT if was_called else DIRECT
     for call in made:
         if tool := failed.case.task.tool(call.name):
             patterns = [one for one in wanted if one.name == call.name]
             is_fine = patterns or call.name in allowed or any(e.any_route for e in expects)
-            yield tool.name, (), _INDIRECT if is_fine else _DIRECT
-            yield from ((tool.name, path, _DIRECT) for path in _wrong(call, tool, patterns))
+            yield tool.name, (), INDIRECT if is_fine else DIRECT
+            yield from ((tool.name, path, DIRECT) for path in _wrong(call, tool, patterns))
 
 
 def _wrong(call: Call, tool: Tool, patterns: list[CallPattern]) -> list[ArgumentPath]:
