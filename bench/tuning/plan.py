@@ -121,10 +121,10 @@ def _announce(plan: TuningPlan) -> None:
             fix,
         )
     elif (gain := stats.detectable_gap(_USUAL_FLIPS, families)) > _WARN_FROM_GAIN:
+        missed = f"a gain under about {round(gain * 100)} points will often end as `not proven`"
         log.warning(
-            "The suite is too small to prove any but a large gain: %s, so a gain under about "
-            "%d points will often end as `not proven`. %s",
+            "The suite is too small to prove any but a large gain: %s, so %s. %s",
             held_out,
-            round(gain * 100),
+            missed if gain < 1 else f"the new wording must fix at least {LEAST_FAMILIES} of them",
             fix,
         )

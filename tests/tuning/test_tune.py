@@ -238,6 +238,21 @@ def test_no_two_clients_are_open_at_once(serve, monkeypatch):
     assert most == [1, 1, 1, 1]
 
 
+@pytest.mark.parametrize(
+    ("tasks", "warning"),
+    [
+        (24, "6 independent tasks are held out, so the new wording must fix at least 5 of them"),
+        (80, "20 independent tasks are held out, so a gain under about 51 points"),
+        (200, None),
+    ],
+)
+def test_the_warning_says_what_a_suite_can_prove(serve, capsys, tasks, warning):
+    write_suite(tasks=tasks)
+    assert tune(serve(Clinic()), "--dry-run") == 0
+    said = capsys.readouterr().err
+    assert warning in said if warning else "warning" not in said
+
+
 def test_a_small_suite_is_warned_of_before_anything_is_sent(serve, capsys):
     write_suite(tasks=8)
     server = serve(Clinic())
