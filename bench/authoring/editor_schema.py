@@ -8,6 +8,7 @@ from pydantic.json_schema import GenerateJsonSchema
 from bench.records import Json
 from bench.suites.format import Expect
 from bench.suites.loading import SuiteFile
+from bench.suites.overlay import OverlayFile
 
 _ALSO_A_BARE_STRING = ("CallPattern", "ToolSource", "TaskSource", "Function", "Workspace")
 
@@ -40,5 +41,13 @@ class _AsWritten(GenerateJsonSchema):
 
 def editor_schema() -> str:
     schema = SuiteFile.model_json_schema(schema_generator=_AsWritten)
-    named = {"$schema": _AsWritten.schema_dialect, **schema, "title": "bench suite, version 1"}
+    overlay = OverlayFile.model_json_schema(schema_generator=_AsWritten)
+    named = {
+        "$schema": _AsWritten.schema_dialect,
+        "title": "bench suite, version 1",
+        "$defs": schema.pop("$defs"),
+        "if": {"required": ["overlay_of"]},
+        "then": overlay,
+        "else": schema,
+    }
     return json.dumps(named, indent=2)
