@@ -33,7 +33,7 @@ class _GuardedStream:
     def __init__(self, stream: IO[Any] | None, *, is_needed: bool) -> None:
         if stream is None:  # it was closed before we started
             stream = io.TextIOWrapper(io.BufferedReader(io.BytesIO()), "utf-8")
-        self._stream = stream
+        self._stream: IO[Any] = stream
         self._is_needed = is_needed
         self._line = ""  # stands for the line so far: "", ":", or "x" once it cannot be a command
 
