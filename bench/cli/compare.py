@@ -1,4 +1,4 @@
-"""`bench compare` and `bench baseline`."""
+"""`bench compare` and `bench baseline`: test a run for regressions, or save it to compare with."""
 
 from pathlib import Path
 from typing import Annotated, Literal

@@ -1,4 +1,4 @@
-"""`bench tune`."""
+"""`bench tune`: search for better descriptions, and print what was found."""
 
 from typing import Annotated, Any
 
