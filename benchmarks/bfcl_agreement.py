@@ -17,6 +17,7 @@ from typing import Any
 import pandas as pd
 
 from bench.importing.bfcl.answers import FLAWED
+from bench.importing.bfcl.data import questions_in
 from bench.importing.bfcl.questions import read_suite
 from bench.importing.bfcl.recorded import read_results
 from bench.importing.bfcl.storing import write_run
@@ -29,7 +30,7 @@ _NATIVE_MARK = re.compile(r"-FC(-\w+)?$")
 
 def judged(data: Path, models: str = "*") -> pd.DataFrame:
     """Every episode of every recorded run, with BFCL's verdict and the kind of any disagreement."""
-    suite = read_suite(data)
+    suite = read_suite(questions_in(data, ["single_turn"]))
     theirs = pd.read_json(data / "verdicts.jsonl", lines=True, dtype=False)
     frames = []
     for folder in sorted((data / "results").glob(models)):

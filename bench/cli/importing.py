@@ -1,7 +1,7 @@
 """`bench import`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 from typer import Argument, Option
@@ -11,14 +11,24 @@ from bench.cli.console import suggest_commands, tell
 from bench.errors import InputError, suggest
 from bench.helpers.text import plural, printable
 
+if TYPE_CHECKING:
+    from bench.suites.format import SuiteSpec
+
 _RECORDED_STRATEGIES = ("native", "code")
 _MOST_WARNINGS = 50
 _FOR_EACH = "Give one, or one for each --results."
 
 
 def bfcl(
-    data: Annotated[Path, Argument(metavar="DATA", help="BFCL's data folder.")],
     out: Annotated[Path, Option(help="The suite's folder, or with --results the run's.")],
+    data: Annotated[
+        Path | None,
+        Argument(metavar="DATA", help="BFCL's data folder. Default: that of bfcl-eval."),
+    ] = None,
+    category: Annotated[
+        list[str] | None,
+        Option(help="Only this category, or single_turn or multi_turn. Repeatable."),
+    ] = None,
     results: Annotated[
         list[Path] | None, Option(help="A model's recorded replies, to score. Repeatable.")
     ] = None,
@@ -32,11 +42,14 @@ def bfcl(
 ) -> None:
     """Make a suite of the Berkeley Function Calling Leaderboard, or score replies it recorded."""
     from bench.helpers.locations import user_path
+    from bench.importing.bfcl import installed
+    from bench.importing.bfcl.data import MULTI_TURN, questions_in
+    from bench.importing.bfcl.multi_turn import read_conversations
     from bench.importing.bfcl.questions import read_suite
     from bench.importing.bfcl.recorded import read_results
-    from bench.importing.bfcl.storing import write_run, write_suite
+    from bench.importing.bfcl.storing import write_run
 
-    data, out = user_path(data), user_path(out)
+    data, out = user_path(data) if data else installed.data_folder(), user_path(out)
     folders = list(map(user_path, results or ()))
     for name in strategy or ():
         if name not in _RECORDED_STRATEGIES:
@@ -45,16 +58,41 @@ def bfcl(
             )
     models = _for_each(model, "--model", len(folders))
     strategies = _for_each(strategy, "--strategy", len(folders))
+    files = questions_in(data, category or ())
+    multi = {name: file for name, file in files.items() if name in MULTI_TURN}
+    single = {name: file for name, file in files.items() if name not in multi}
+    needs_multi = bool(multi and (category or not single))
     if folders:
+        if needs_multi:
+            raise InputError(
+                f"--results cannot score {min(multi)}, only single-turn replies. "
+                "Import it as a suite, and run that."
+            )
         recordings = list(map(read_results, folders, models, strategies))
-        write_run(read_suite(data), recordings, out)
+        write_run(read_suite(single), recordings, out)
         raise typer.Exit(_show(out))
-    suite = read_suite(data)
-    write_suite(suite, out)
-    categories = ", ".join(dict.fromkeys(task.tags[0] for task in suite.tasks))
-    print(printable(f"Wrote {plural(len(suite.tasks), 'task')} to {out}: {categories}."))
-    sample = ["run", "--suite", str(out), "--limit", "60", "--model", "openai/gpt-5.4-mini"]
-    suggest_commands({"A sample of them on your own model:": sample})
+    suites = {out: read_suite(single)} if single else {}
+    try:
+        if multi:
+            suites[out / "multi-turn" if single else out] = read_conversations(multi)
+    except InputError as error:
+        if needs_multi:
+            raise
+        tell(f"warning: Left out the multi-turn categories: {error}")
+    _write_suites(suites)
+
+
+def _write_suites(suites: dict[Path, "SuiteSpec"]) -> None:
+    from bench.importing.bfcl.storing import write_suite
+
+    samples = {}
+    for folder, suite in suites.items():
+        write_suite(suite, folder)
+        categories = ", ".join(dict.fromkeys(task.tags[0] for task in suite.tasks))
+        print(printable(f"Wrote {plural(len(suite.tasks), 'task')} to {folder}: {categories}."))
+        words = ["run", "--suite", str(folder), "--limit", "60", "--model", "openai/gpt-5.4-mini"]
+        samples[f"A sample of {suite.name} on your own model:"] = words
+    suggest_commands(samples)
 
 
 def logs(

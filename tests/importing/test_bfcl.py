@@ -150,6 +150,10 @@ MISUSES = {
     "--out x --results .": "of the same category",
     "--out x --results a --results b": "a has 0 folders of code results",
     "--out run --results b": "holds another run",
+    "--out x --category web_search": 'the category "web_search": its tools reach the internet',
+    "--out x --category paralel": 'Did you mean "parallel"?',
+    "--out x --category multiple": "holds no questions of multiple",
+    "--out x --category multi_turn --results a": "--results cannot score multi_turn_base",
 }
 
 
@@ -169,6 +173,16 @@ def test_a_case_that_cannot_be_used_is_left_out_with_a_warning(capsys):
     assert imported("--out", "suite") == 0
     assert "Left out 1 case of live_irrelevance" in capsys.readouterr().err
     assert len(load_suite("suite").tasks) == len(CASES)
+
+
+def test_categories_are_chosen_and_refused_by_name(capsys):
+    write("data/BFCL_v4_memory.json", {"id": "memory_0"})
+    assert imported("--category", "parallel", "--out", "suite") == 0
+    assert [task.id for task in load_suite("suite").tasks] == ["parallel_0"]
+    assert imported("--out", "suite") == 0
+    assert "cannot import: memory." in capsys.readouterr().err
+    assert cli("import", "bfcl", "data/BFCL_v4_memory.json", "--out", "suite") == 2
+    assert 'cannot import the category "memory": its cases' in capsys.readouterr().err
 
 
 @pytest.mark.parametrize(

@@ -21,9 +21,7 @@ class Question:
         self.remarks: set[str] = set()
         self.tools: dict[str, Json] = {}
         for function in functions:
-            tool = {"name": function["name"], "description": function.get("description", "")}
-            tool["parameters"] = _json_schema(function.get("parameters", {}))
-            self.tools.setdefault(function["name"], tool)
+            self.tools.setdefault(function["name"], tool_of(function))
 
     def any_call(self) -> Json:
         first, *others = self.tools
@@ -71,11 +69,19 @@ class Question:
             return
         if not any(fitting) and _MAY_BE_LEFT_OUT not in options:
             self.remarks.add(FLAWED)
-        tool.setdefault("shown_parameters", copy.deepcopy(tool["parameters"]))
-        properties = tool["parameters"]["properties"]
-        properties[key] = {
-            k: v for k, v in properties[key].items() if k in ("description", "default")
-        }
+        loosen(tool, key)
+
+
+def tool_of(function: Json) -> Json:
+    tool = {"name": function["name"], "description": function.get("description", "")}
+    return tool | {"parameters": _json_schema(function.get("parameters", {}))}
+
+
+def loosen(tool: Json, key: str) -> None:
+    """Let one parameter take any value. The model is still shown the schema as it was."""
+    tool.setdefault("shown_parameters", copy.deepcopy(tool["parameters"]))
+    properties = tool["parameters"]["properties"]
+    properties[key] = {k: v for k, v in properties[key].items() if k in ("description", "default")}
 
 
 def _json_schema(written: Json) -> Json:
