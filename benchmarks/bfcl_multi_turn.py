@@ -1,6 +1,6 @@
 """Play BFCL's multi-turn ground truth through bench, whole and with one call removed.
 
-    python benchmarks/bfcl_multi_turn.py
+    python benchmarks/bfcl_multi_turn.py [CATEGORY ...]
 
 It needs bfcl-eval. Each verdict is set beside that of BFCL's own checker. The model is a script.
 """
@@ -9,6 +9,7 @@ import asyncio
 import copy
 import itertools
 import json
+import sys
 import tempfile
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -59,10 +60,10 @@ def _state(instances: Instances) -> list[Json]:
     return copy.deepcopy([{k: v for k, v in one.items() if k[0] != "_"} for one in members])
 
 
-def routes(case: Case) -> Iterator[tuple[str, Route]]:
-    """The ground truth, and for a base case each way to leave one call out."""
+def routes(case: Case) -> Iterator[tuple[str, str, Route]]:
+    """The ground truth, and for a base case each way to leave one call out, with that call."""
     whole = [expect.check.arguments["calls"] for expect in case.spec.expects]
-    yield WHOLE, whole
+    yield WHOLE, "", whole
     if case.spec.tags[0] != "multi_turn_base":
         return
     instances = Instances(case.spec.state)
@@ -71,7 +72,8 @@ def routes(case: Case) -> Iterator[tuple[str, Route]]:
             before = _state(instances)
             instances.call(call["name"], call["arguments"])
             shorter = [*whole[:number], turn[:index] + turn[index + 1 :], *whole[number + 1 :]]
-            yield NO_CHANGE if _state(instances) != before else NO_OTHER, shorter
+            kind = NO_CHANGE if _state(instances) != before else NO_OTHER
+            yield kind, f"{call['name']} in turn {number + 1}", shorter
 
 
 def passes_bfcl(case: Case, route: Route) -> bool:
@@ -96,20 +98,19 @@ async def verdicts(cases: Sequence[Case]) -> pd.DataFrame:
     rows, native = [], load_strategy("native")
     async with RealTools(cases) as tools:
         for case in cases:
-            for kind, route in routes(case):
+            for kind, removed, route in routes(case):
                 async with tools.environment(case) as world:
                     episode = await play(case, native, Script(_replies(route)), Budget(), 0, world)
                 if episode.error:
                     raise RuntimeError(f"{case.spec.id}: {episode.error}")
-                failure = score(case, episode).failure
                 rows.append(
                     {
                         "category": case.spec.tags[0],
                         "task": case.spec.id,
                         "route": kind,
-                        "bench": failure is None,
+                        "removed": removed,
+                        "bench": score(case, episode).failure is None,
                         "bfcl": passes_bfcl(case, route),
-                        "reason": failure and failure.reason,
                     }
                 )
     return pd.DataFrame(rows)
@@ -117,7 +118,7 @@ async def verdicts(cases: Sequence[Case]) -> pd.DataFrame:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        files = questions_in(installed.data_folder(), ["multi_turn"])
+        files = questions_in(installed.data_folder(), sys.argv[1:] or ["multi_turn"])
         write_suite(read_conversations(files), Path(folder))
         found = asyncio.run(verdicts(cases_of(load_suite(folder))))
     table = found.assign(differs=found["bench"] != found["bfcl"]).groupby(["category", "route"])
@@ -130,9 +131,9 @@ def main() -> None:
             disagreements=("differs", "sum"),
         ).to_string()
     )
-    is_odd = (found["bench"] != (found["route"] == WHOLE)) & (found["route"] != NO_OTHER)
+    is_odd = found["bench"] != (found["route"] == WHOLE)
     for row in found[is_odd | (found["bench"] != found["bfcl"])].itertuples():
-        print(f"{row.task}, {row.route}: bench {row.bench}, BFCL {row.bfcl}: {row.reason}")
+        print(row.task, row.route, row.removed, f"bench {row.bench}, BFCL {row.bfcl}", sep=": ")
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""`bench import`."""
+"""`bench import`: turn logs or BFCL's data into tasks."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

@@ -5,6 +5,7 @@ The cases that `imported` writes are our own, in BFCL's layout.
 
 import asyncio
 import importlib.util
+import itertools
 import json
 import random
 import sys
@@ -14,11 +15,12 @@ import pytest
 
 from bench.errors import InputError
 from bench.importing.bfcl import installed
+from bench.importing.bfcl.data import MULTI_TURN
 from bench.importing.bfcl.instances import Instances
 from bench.suites.case import cases_of
 from bench.suites.loading import load_suite
 from benchmarks import bfcl_multi_turn
-from tests.support.running import STRATEGIES, cli, run_on
+from tests.support.running import cli, run_on
 from tests.support.scripted import Scripted
 
 SHELF = {"type": "directory", "contents": {"tea.txt": {"type": "file", "content": "mint"}}}
@@ -54,30 +56,35 @@ def imported(category="multi_turn_base", truth=TRUTH, **changes):
 
 
 def test_a_sample_of_bfcls_ground_truth_passes_and_fails_without_a_state_changing_call():
-    assert cli("import", "bfcl", "--category", "multi_turn", "--out", "suite") == 0
-    cases = {case.spec.id: case for case in cases_of(load_suite("suite"))}
-    base = [id for id in cases if id.startswith("multi_turn_base")]
-    assert (len(base), len(cases)) == (200, 799)
-    chosen = random.Random(0).sample(base, 6) + random.Random(0).sample(list(cases)[200:], 12)
-    chosen.append("multi_turn_base_173")  # its ground truth breaks a schema
-    found = asyncio.run(bfcl_multi_turn.verdicts([cases[id] for id in chosen]))
+    """benchmarks/bfcl_multi_turn.py plays them all."""
+    numbers = [*random.Random(0).sample(range(200), 3), 173]  # the last breaks a tool's schema
+    Path("data/possible_answer").mkdir(parents=True)
+    for folder, category in itertools.product(("", "possible_answer"), MULTI_TURN):
+        file = Path(folder, f"BFCL_v4_{category}.json")
+        lines = (installed.data_folder() / file).read_bytes().splitlines()
+        Path("data", file).write_bytes(b"\n".join(lines[number] for number in numbers))
+    assert cli("import", "bfcl", "data", "--out", "suite") == 0
+    cases = cases_of(load_suite("suite"))
+    assert len(cases) == 16
+    found = asyncio.run(bfcl_multi_turn.verdicts(cases))
     passed = found.groupby("route")["bench"].mean()
     assert (passed[bfcl_multi_turn.WHOLE], passed[bfcl_multi_turn.NO_CHANGE]) == (1, 0)
     assert found["category"].nunique() == 4
     assert list(found["bench"]) == list(found["bfcl"])
 
 
-def test_a_missing_tool_arrives_with_its_turn_under_every_strategy(serve):
+def test_a_missing_tool_arrives_with_its_turn(serve):
     question = [[{"role": "user", "content": text}] for text in ("Which tea?", "Make it sage.")]
     changes = {"question": [*question, []], "missed_function": {"2": ["echo"]}}
     assert imported("multi_turn_miss_func", **changes) == 0
     server = serve(Scripted("suite"))
-    run_on(server, "suite", strategy="native")
-    offers = [[t["function"]["name"] for t in one.body["tools"]] for one in server.received]
+    strategies = ["native", "react", "code-run"]
+    episodes = run_on(server, "suite", strategy=strategies).episodes
+    assert list(episodes["reason"]) == ["did what was asked"] * 3
+    native = [one.body["tools"] for one in server.received if "tools" in one.body]
+    offers = [[tool["function"]["name"] for tool in tools] for tools in native]
     assert ["echo" in names for names in offers] == [False] * 4 + [True] * 2
     assert "post_tweet" not in offers[0]
-    episodes = run_on(server, "suite", strategy=[*STRATEGIES, "code-run"]).episodes
-    assert set(episodes["reason"]) == {"did what was asked"}
 
 
 def test_each_turn_is_judged_by_its_state_and_its_results(serve):
@@ -164,5 +171,7 @@ def test_a_folder_with_both_kinds_gives_two_suites():
     assert imported() == 0
     Path("data", simple.name).write_bytes(simple.read_bytes())
     assert cli("import", "bfcl", "data", "--out", "both") == 0
+    assert cli("import", "bfcl", "--category", "live_relevance", "--out", "own") == 0
+    assert Path("own/tasks.jsonl").read_bytes() == Path("both/tasks.jsonl").read_bytes()
     assert {task.tags[0] for task in load_suite("both").tasks} == {"live_relevance"}
-    assert [task.id for task in load_suite("both/multi-turn").tasks] == ["tea"]
+    assert json.loads(Path("both/multi-turn/tasks.jsonl").read_text())["id"] == "tea"
