@@ -87,6 +87,8 @@ async def _problems(
         who = "its solution" if spec.solution else "a model that does what is expected"
         fix = "`solution` or `expect`" if spec.solution else "`expect` or `returns`"
         said = f"{who} fails: {failure.reason.rstrip('.')}.{got} Correct {fix}."
+        if spec.solution and sum(bool(step.answer) for step in spec.solution) < len(spec.then):
+            said += " In `solution`, end each user turn with `{answer: ...}`."
         return [("error", "cannot-pass", said)]
     if passes_idle and not await _can_fail(case, moves, tools):
         said = "passes whatever a model does. Expect a call or an answer, or allow less."

@@ -83,7 +83,9 @@ def _expected_in_turn(case: Case) -> list[str]:
         lines.append(f"call {' or '.join(map(_call, call.options))}{after}")
     if not (expect.calls or expect.any_route):
         lines.append("call no tool")
-    lines += [f"pass the check {expect.check.label}"] if expect.check else []
+    if check := expect.check:
+        given = f" with {shorten(to_json(check.arguments), 400)}" if check.arguments else ""
+        lines.append(f"pass the check {check.label}{given}")
     lines += [f"leave {key} as {matchers.describe(one)}" for key, one in expect.state.items()]
     lines += [f"may call {_call(call)}" for call in expect.allow]
     lines += [f"never call {_call(call)}" for call in expect.forbid]

@@ -22,8 +22,10 @@ def wrong_end_state(review: Review) -> str | None:
         return "the episode ended before its outcome could be checked"
     for key in matchers.mismatches(expect.state, outcome.state, {}):
         wanted = shorten(matchers.describe(expect.state[key]), 80)
-        found = matchers.describe(outcome.state.get(key, matchers.ABSENT), literal=True)
-        return outcome.failure or f"at the end, {key} should be {wanted}, not {shorten(found, 80)}"
+        found = "but it was never set"
+        if key in outcome.state:
+            found = f"not {shorten(matchers.describe(outcome.state[key], literal=True), 80)}"
+        return outcome.failure or f"at the end, {key} should be {wanted}, {found}"
     return outcome.failure
 
 

@@ -4,7 +4,7 @@ import ast
 import importlib.machinery
 import importlib.util
 import sys
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -27,6 +27,7 @@ class FunctionFinder:
         self._folder = folder
         self._modules: dict[Path, list[ast.stmt]] = {}
         self._fingerprints: dict[str, str] = {}
+        self._definitions: dict[str, list[ast.stmt]] = {}
 
     def fingerprint(self, reference: str) -> str:
         """Of the function and of the code that it uses, in its own file and those beside it.
@@ -42,8 +43,15 @@ class FunctionFinder:
             if not bound & {name, _EVERYTHING, "__getattr__"}:
                 public = sorted(one for one in bound if not one.startswith("_"))
                 raise InputError(f'{target} has no function "{name}". {suggest(name, public)}')
+            self._definitions[reference] = [s for s in self._parsed(path) if attribute in _bound(s)]
             self._fingerprints[reference] = digest(self._used_by(path, name))[:12]
         return self._fingerprints[reference]
+
+    def check_arguments(self, reference: str, leading: int, given: Collection[str]) -> None:
+        """After `fingerprint`: refuses keywords that do not fit a plain `def`'s later arguments."""
+        match self._definitions.get(reference):
+            case [ast.FunctionDef() | ast.AsyncFunctionDef() as found] if not found.decorator_list:
+                _check_keywords(found.name, found.args, leading, given)
 
     def _file(self, target: str) -> Path:
         if not target.endswith(".py"):
@@ -134,6 +142,21 @@ class FunctionFinder:
             if not is_standard and (file := self._module_file(module, beside)):
                 yield file, member
                 return
+
+
+def _check_keywords(name: str, takes: ast.arguments, leading: int, given: Collection[str]) -> None:
+    positional = [one.arg for one in (*takes.posonlyargs, *takes.args)]
+    named = [one.arg for one in takes.kwonlyargs]
+    known = [*positional[leading:], *named]
+    for key in given:
+        if key not in known and not takes.kwarg:
+            hint = suggest(key, known) if known else "Remove it from `arguments`."
+            raise InputError(f'{name} takes no argument "{key}". {hint}')
+    required = positional[leading : len(positional) - len(takes.defaults)]
+    required += [key for key, default in zip(named, takes.kw_defaults, strict=True) if not default]
+    for key in required:
+        if key not in given:
+            raise InputError(f'{name} needs the argument "{key}". Give it under `arguments`.')
 
 
 def _name(alias: ast.alias) -> str:

@@ -82,16 +82,16 @@ def with_functions(suite: SuiteSpec, folder: Path) -> SuiteSpec:
         return suite
     finder = FunctionFinder(folder)
 
-    def found(function: Function, place: Place) -> Function:
+    def found(function: Function, place: Place, leading: int) -> Function:
         with _at(place):
-            return function.model_copy(
-                update={"fingerprint": finder.fingerprint(function.function)}
-            )
+            fingerprint = finder.fingerprint(function.function)
+            finder.check_arguments(function.function, leading, function.arguments)
+        return function.model_copy(update={"fingerprint": fingerprint})
 
     def turn_of(turn: _Turn, place: Place) -> _Turn:
         if turn.expect.check is None:
             return turn
-        check = found(turn.expect.check, [*place, "expect", "check"])
+        check = found(turn.expect.check, [*place, "expect", "check"], leading=1)
         return turn.model_copy(update={"expect": turn.expect.model_copy(update={"check": check})})
 
     def task_of(task: TaskSpec, place: Place) -> TaskSpec:
@@ -100,6 +100,6 @@ def with_functions(suite: SuiteSpec, folder: Path) -> SuiteSpec:
         return task.model_copy(update={"then": later}) if later else task
 
     named = {key: getattr(suite, key) for key in ("setup", "teardown")}
-    changes = {key: found(function, [key]) for key, function in named.items() if function}
+    changes = {key: found(one, [key], leading=2) for key, one in named.items() if one}
     tasks = tuple(task_of(task, ["tasks", index]) for index, task in enumerate(suite.tasks))
     return suite.model_copy(update={**changes, "tasks": tasks, "folder": str(folder)})

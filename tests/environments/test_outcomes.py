@@ -9,6 +9,8 @@ import pytest
 import bench
 from bench.authoring.check import check
 from bench.errors import InputError
+from bench.reporting.wording import expectation
+from bench.suites.case import cases_of
 from bench.suites.loading import load_suite
 from tests.support.running import cli, run_on, run_words
 from tests.support.scripted import Scripted
@@ -43,6 +45,7 @@ CHECKS = """
         assert port == wanted, f"the port is {port}"
 
     def broken(outcome): return outcome.state["nothing"]
+    def needs(outcome, port, *, host): pass
     def hangs(outcome): time.sleep(600)
 """
 SET = {"name": "set_port", "arguments": {"port": 9090}}
@@ -60,6 +63,10 @@ def suite_of(*tasks, **keys):
     source = {"python": "tools.py", "execute": True, "timeout_s": 30, "start_timeout_s": 90}
     suite = {"workspace": "start", "tools_from": source, "read_only": "read", **keys}
     return written("suite.yaml", json.dumps(suite | {"tasks": tasks}, indent=1))
+
+
+def given(name, **arguments):
+    return {"expect": {"check": {"function": f"checks.py:{name}", "arguments": arguments}}}
 
 
 def rows(server, suite, **options):
@@ -141,8 +148,21 @@ def test_simulated_state_and_a_suites_own_turn_limit(serve):
     assert list(rows(server, suite)["reason"]) == ["gave no answer in 1 turn"]
     assert rows(server, suite, max_turns=8)["success"].all()
     idle = rows(serve(Scripted(suite, lambda _: ["Hello."])), suite)
-    assert idle["reason"].iloc[0].startswith("at the end, n should be 1")
+    assert idle["reason"].iloc[0] == "at the end, n should be 1, but it was never set"
     assert [finding.rule for finding in check(load_suite(simulated()))] == ["no-solution"]
+
+
+def test_a_solution_that_never_ends_its_first_turn_is_told_so():
+    then = [{"user": "Again.", "expect": {"calls": [{"name": "lock"}]}}]
+    [finding] = check(load_suite(simulated(then=then, solution=[{"name": "lock"}] * 2)))
+    assert "end each user turn with `{answer: ...}`" in str(finding)
+
+
+def test_an_expected_check_is_shown_with_its_arguments():
+    task = given("serves_on", wanted="80") | {"solution": []}
+    suite = suite_of(task, tools_from=[], tools=[{"name": "read"}])
+    [case] = cases_of(load_suite(suite))
+    assert expectation(case) == ['pass the check checks.py:serves_on with {"wanted": "80"}']
 
 
 def test_bench_check_runs_real_tools_only_when_asked(capsys):
@@ -164,6 +184,10 @@ def test_bench_check_runs_real_tools_only_when_asked(capsys):
         ({"expect": {"check": "check.py:a"}}, {}, 'Did you mean "checks.py"'),
         ({"expect": {"check": "no.such:a"}}, {}, 'there is no module "no.such"'),
         ({"expect": {"check": "checks.py"}}, {}, 'write it as "checks.py:name"'),
+        (given("serves_on", wantd=1), {}, 'takes no argument "wantd". Did you mean "wanted"'),
+        (given("broken", outcome=1), {}, 'takes no argument "outcome". Remove it'),
+        (given("needs", host=1), {}, 'needs the argument "port"'),
+        (given("needs", port=1), {}, 'needs the argument "host"'),
         ({"solution": [{"name": "set"}]}, {}, 'the tool "set" is not defined'),
         ({}, {"workspace": "strat"}, 'there is no folder strat. Did you mean "start"'),
         ({}, {"workspace": "."}, "holds the suite itself"),

@@ -111,7 +111,7 @@ def _import_file(path: Path) -> ModuleType:
 
 
 def explain(error: BaseException) -> str:
-    ours = (sys.prefix, sys.base_prefix, "<", str(Path(__file__).parent))
+    ours = (sys.prefix, sys.base_prefix, "<", f"{Path(__file__).parents[2]}{os.sep}")
     frames = traceback.extract_tb(error.__traceback__)
     own = [frame for frame in frames if not frame.filename.startswith(ours)]
     at = f" ({Path(own[-1].filename).name}, line {own[-1].lineno})" if own else ""
