@@ -90,13 +90,15 @@ class Planner:
         )
         # A seed that a side has used would bring back the very sample that chose the task.
         used = max(self._pairing.base.repeats, self._pairing.new.repeats)
-        return Options(
-            repeats=self._repeats,
-            max_turns=max_turns,
-            temperature=temperature,
-            seed=None if seed is None else seed + used,
-            cache=False,
-            doctor=False,
+        return Options.model_validate(
+            {
+                "repeats": self._repeats,
+                "max_turns": max_turns,
+                "temperature": temperature,
+                "seed": None if seed is None else seed + used,
+                "cache": False,
+                "doctor": False,
+            }
         )
 
     def _today(self, suite: Json) -> SuiteSpec | None:

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Mapping
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar
 
@@ -134,7 +134,7 @@ def _bulky_fact(text: str) -> str | _DataFact:
 
 def _entry(task: TaskKey, identity: TaskIdentity) -> _TaskEntry | str:
     family = "" if identity.family == f"{task.suite}/{task.id}" else identity.family
-    return _TaskEntry(**asdict(identity) | {"family": family})
+    return _TaskEntry(**asdict(replace(identity, family=family)))
 
 
 def _line(outcome: TaskOutcome) -> str:
@@ -178,7 +178,7 @@ def _identity(entry: _TaskEntry | str, own_family: str) -> TaskIdentity:
     if isinstance(entry, str):
         expectation, _, family = entry.partition(" ")
         entry = _TaskEntry(expectation=expectation, family=family)
-    return TaskIdentity(**dict(entry) | {"family": entry.family or own_family})
+    return replace(TaskIdentity(**dict(entry)), family=entry.family or own_family)
 
 
 def _fact(kept: str | list[str] | _DataFact) -> str:

@@ -8,7 +8,7 @@ from bench.records import Json
 
 def with_tools_renamed(task: Json, names: Mapping[str, str]) -> Json:
     """A copy of a task that is held as plain data. `names` need not hold every tool."""
-    task = json.loads(json.dumps(task))
+    task = dict(json.loads(json.dumps(task)))
     expectations = [turn["expect"] for turn in (task, *task.get("then", ()))]
     required = [call for expect in expectations for call in expect.get("calls") or ()]
     ids = {call.get("id") for call in required}
