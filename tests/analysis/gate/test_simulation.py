@@ -1,15 +1,22 @@
 """A short, seeded version of benchmarks/gate_simulation.py."""
 
-from benchmarks.gate_simulation import Scenario, simulate
+from benchmarks.gate_simulation import Scenario, alarms, intervals
 
 
-def test_a_neutral_edit_rarely_alarms_and_the_intervals_cover():
-    measured = simulate(Scenario(families=100), trials=500)
-    assert 0.01 < measured.alarms < 0.07
-    assert measured.rate_coverage > 0.92
-    assert measured.difference_coverage > 0.92
+def test_a_rerun_rarely_alarms_with_tags_tools_and_a_retest():
+    assert 0 < alarms(Scenario(30), trials=300).retested <= 0.05
+
+
+def test_only_a_retest_catches_three_broken_tasks_of_twelve():
+    found = alarms(Scenario(12, broken=3), trials=100)
+    assert found.plain < 0.2 and found.retested >= 0.9
+
+
+def test_the_intervals_cover():
+    found = intervals(Scenario(100, edited=True), trials=500)
+    assert found.rate_coverage > 0.92 and found.difference_coverage > 0.92
 
 
 def test_a_drop_of_the_stated_detectable_size_is_usually_caught():
-    detectable = simulate(Scenario(families=100), trials=20).detectable
-    assert 0.8 <= simulate(Scenario(families=100, drop=detectable), trials=200).alarms < 1
+    detectable = intervals(Scenario(100, edited=True), trials=20).detectable
+    assert alarms(Scenario(100, edited=True, drop=detectable), trials=40).plain >= 0.8
