@@ -81,7 +81,7 @@ def _holders(tools: list[Json]) -> Iterator[tuple[str, str, ArgumentPath, Json]]
     """Each mapping that may have a `description`. A name that is taken gets a number: `a.b#2`."""
     taken = {SYSTEM}
     for tool in tools:
-        schema = tool.get("shown_parameters", tool.get("parameters"))
+        schema = tool["shown_parameters" if "shown_parameters" in tool else "parameters"]
         for path, holder in (((), tool), *_properties(schema, schema, (), set())):
             name = plain = ".".join([tool["name"], *path])
             number = 1

@@ -105,7 +105,8 @@ def said_in(case: Case) -> str:
     """All the words of the task's user."""
     spec = case.spec
     goal = [spec.simulated_user.goal] if spec.simulated_user else []
-    return "\n".join([*(one.user for one in (*spec.history, spec, *spec.then)), *goal])
+    earlier, later = [one.user for one in spec.history], [one.user for one in spec.then]
+    return "\n".join([*earlier, spec.user, *later, *goal])
 
 
 def _kind(group: _Group) -> tuple[list[str], tuple[str, ...]]:
