@@ -60,7 +60,7 @@ class AgentPlayer:
                 episode = await talk.play(addresses, user or ScriptedUser(case))
             except EndpointError as error:
                 episode = unscored(recorder.transcript.so_far(), error)
-        return episode, clean("\n".join(recorder.prompts))
+        return episode, clean(recorder.prompts())
 
 
 @dataclass(frozen=True, slots=True)

@@ -47,7 +47,6 @@ class Recorder:
         self.clock = AgentClock(timeout_s, lambda: self._end("crash"))
         # Why the agent has to be stopped: an ending, or an error that is not its own.
         self.ended: asyncio.Future[Ending | Exception] = asyncio.Future()
-        self.prompts: dict[str, None] = {}  # each system prompt and tool that the agent sent
         self._case = case
         self._environment = environment
         self._adapter = adapter
@@ -56,6 +55,7 @@ class Recorder:
         self._keys = keys
         self._has_planted = planted is not None
         self._reader = ReplyReader(case.task)
+        self._sent: list[tuple[str, Any]] = []  # system prompts, tools and settings
         self._requests: Counter[str] = Counter()
         self._requests_left = budget.max_turns
         self._under_way: set[asyncio.Task[Any]] = set()
@@ -97,6 +97,13 @@ class Recorder:
             ],
             "messages": [{"role": "system", "content": task.system}] * bool(task.system) + said,
         }
+
+    def prompts(self) -> str:
+        """Each system prompt, tool and setting that the agent sent, once, for the gate's diff."""
+        return "\n".join(
+            f"system prompt:\n{value}" if kind == "system" else f"{kind} {_indented(value)}"
+            for kind, value in self._sent
+        )
 
     async def complete(self, request: Request, left_out: list[str]) -> Reply:
         return await self._serve(self._complete(request, left_out))
@@ -200,13 +207,10 @@ class Recorder:
         return False
 
     def _note_prompts(self, request: Request) -> None:
-        for message in request.messages:
-            if message["role"] == "system":
-                self.prompts[f"system prompt:\n{message['content']}"] = None
-        for tool in request.tools or ():
-            self.prompts[f"tool {_indented(tool['function'])}"] = None
-        if settings := request.extra:
-            self.prompts[f"settings {_indented(settings)}"] = None
+        sent = [("system", one["content"]) for one in request.messages if one["role"] == "system"]
+        sent += [("tool", tool["function"]) for tool in request.tools or ()]
+        sent += [("settings", request.extra)] if request.extra else []
+        self._sent += [one for one in sent if one not in self._sent]
 
     def _end(self, why: Ending | Exception) -> None:
         if not self.ended.done():
