@@ -12,7 +12,8 @@ from bench.helpers import yamlfile
 from bench.helpers.locations import user_path
 from bench.helpers.text import digest, shorten
 from bench.suites import cells
-from bench.suites.tool_sources.source import python_parts, split_command
+from bench.suites.tool_sources.references import python_parts
+from bench.suites.tool_sources.source import split_command
 
 _PROMPT_FILES = (".txt", ".md", ".jinja", ".j2", ".prompt", ".yaml", ".yml")
 

@@ -15,7 +15,7 @@ from typing import Any, TextIO
 from bench.errors import InputError, suggest
 from bench.helpers.text import shorten
 from bench.suites.tool_sources.functions import tools_in
-from bench.suites.tool_sources.source import python_parts
+from bench.suites.tool_sources.references import python_parts
 
 
 def describe(search_path: str, reference: str) -> None:

@@ -21,11 +21,11 @@ from bench.helpers.yamlfile import FileModel, MistakeAt
 from bench.redaction import redact
 from bench.suites.format import Name, Names
 from bench.suites.tool_sources import tool_files
+from bench.suites.tool_sources.references import PYTHON, python_parts
 from bench.suites.workspace import WorkspaceCopy
 
 _KINDS = ("file", "python", "command", "url")
 _NEEDS = {"env": ("command", "python"), "cwd": ("command", "python"), "headers": ("url",)}
-_PYTHON = re.compile(r"(?P<target>.+\.py|[^\W\d]\w*(\.\w+)*)(:(?P<attribute>[\w.]+))?")
 _SECRET_NAME = re.compile(r"KEY|TOKEN|SECRET|PASSWORD|CREDENTIAL", re.IGNORECASE)
 
 
@@ -39,19 +39,13 @@ def kind_of(text: str, folder: Path | None = None) -> str:
     """What a bare string names. One with a space is a command, unless it is a file in `folder`."""
     if re.match("https?://", text, re.IGNORECASE):
         return "url"
-    python = _PYTHON.fullmatch(text)
+    python = PYTHON.fullmatch(text)
     path = user_path(python["target"] if python else text)
     if " " in text and not (folder and os.path.isfile(folder / path)):  # noqa: PTH113
         return "command"
     if text.lower().endswith(tool_files.ENDINGS):
         return "file"
     return "python" if python else "command"
-
-
-def python_parts(reference: str) -> tuple[str, str]:
-    """The file or module, and the name in it, which may be empty."""
-    found = _PYTHON.fullmatch(reference)
-    return (found["target"], found["attribute"] or "") if found else ("", "")
 
 
 def split_command(command: str, *, windows: bool = os.name == "nt") -> list[str]:
@@ -99,7 +93,7 @@ class ToolSource(FileModel):
             raise MistakeAt(["execute"], "a file holds definitions, and nothing to run. Remove it.")
         if self.shared and not self.execute:
             raise MistakeAt(["shared"], "is for tools that really run. Add `execute: true`.")
-        if self.python and not _PYTHON.fullmatch(self.python):
+        if self.python and not PYTHON.fullmatch(self.python):
             raise MistakeAt(["python"], "write it as tools.py, tools.py:name or package.module.")
         if self.url and kind_of(self.url) != "url" and not ENV_REFERENCE.match(self.url):
             raise MistakeAt(["url"], "write it as http://localhost:8000/mcp.")

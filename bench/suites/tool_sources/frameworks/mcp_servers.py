@@ -7,9 +7,10 @@ from typing import Any
 from bench.errors import InputError
 from bench.helpers.text import to_json
 from bench.records import Json
-from bench.suites.tool_sources.definitions import MAX_TOOLS
 from bench.suites.tool_sources.frameworks.reader import FrameworkReader, Role
 from bench.suites.tool_sources.python_tool import PythonTool, ToolFailure
+
+_MAX_PAGES = 2000
 
 
 class _InProcess:
@@ -25,7 +26,7 @@ class _InProcess:
         listed, cursor = [], None
         async with self._client() as client:
             said = client.instructions
-            for _ in range(MAX_TOOLS):
+            for _ in range(_MAX_PAGES):
                 page = await client.session.list_tools(params=PaginatedRequestParams(cursor=cursor))
                 listed += page.tools
                 if not (cursor := page.next_cursor):
