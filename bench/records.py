@@ -82,6 +82,7 @@ class Request:
     stream: bool = False
     extra: Json = field(default_factory=dict)  # more fields of the body, such as `tool_choice`
     resent: int = 0  # how often the episode has sent the same before. Each gets its own reply
+    by_agent: bool = False  # it is sent even where the server would ignore its constraints
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 python benchmarks/agent_overhead.py [EPISODES]
 
-Each figure is from a whole `bench.run`, with the reply cache on and empty. The server is a
+Each figure is the median of five whole runs, with the reply cache on and empty. The server is a
 scripted one in another process, and the agent has processes of its own, so the CPU time of this
 process is bench's alone. A run whose agent calls the server directly is subtracted from it.
 """
@@ -21,6 +21,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 TURNS = 8
+ROUNDS = 5  # the ways take turns, so that a change of load falls on all of them
 PARAMETERS = {
     "type": "object",
     "properties": {name: {"type": "string", "description": f"The {name}."} for name in "abcd"},
@@ -116,13 +117,15 @@ def main(episodes: int) -> None:
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)
         measure("Chat Completions", 1, url)  # for the imports
-        results = {way: measure(way, episodes, url) for way in WAYS}
-    for way, (cpu, median) in results.items():
-        added = (cpu - results["direct"][0]) / (episodes * TURNS)
-        print(f"{way}: {added * 1000:.1f} ms of CPU added, median request {median * 1000:.1f} ms")
-    print(f"bench's CPU for an episode with no request: {results['direct'][0] / episodes:.3f} s")
-    print(f"n = {episodes * TURNS} each; load average {os.getloadavg()[0]:.1f}")
+        rounds = [{way: measure(way, episodes, url) for way in WAYS} for _ in range(ROUNDS)]
+    requests = episodes * TURNS
+    for way in WAYS:
+        added = [(one[way][0] - one["direct"][0]) / requests * 1000 for one in rounds]
+        waited = statistics.median(one[way][1] for one in rounds) * 1000
+        cpu = f"{statistics.median(added):.1f} ms of CPU added ({min(added):.1f}-{max(added):.1f})"
+        print(f"{way}: {cpu}, median request {waited:.1f} ms")
+    print(f"{ROUNDS} rounds of {requests} requests each; load average {os.getloadavg()[0]:.1f}")
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 50)
+    main(int(sys.argv[1]) if sys.argv[1:] else 20)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 from bench.adapters.base import Adapter
 from bench.agents.pool import AgentPool
@@ -98,9 +99,10 @@ class _Conversation:
 
     async def _answer(self, facts: Json) -> str | Crash:
         answering = asyncio.create_task(self.process.answer(facts))
+        either: list[asyncio.Future[Any]] = [answering, self.recorder.ended]
         try:
             with self.recorder.clock.running():
-                await asyncio.wait([answering, self.recorder.ended], return_when="FIRST_COMPLETED")
+                await asyncio.wait(either, return_when="FIRST_COMPLETED")
         finally:
             answering.cancel()
             await asyncio.wait([answering])

@@ -188,6 +188,7 @@ class Recorder:
             max_tokens=min(filter(None, (given.max_tokens, budget.max_tokens)), default=None),
             seed=None if seed is None else seed + self._repeat,
             repeat=self._repeat,
+            by_agent=True,
             parallel_tool_calls=False if is_single else given.parallel_tool_calls,
         )
         name = digest([messages, given.tools])

@@ -45,7 +45,8 @@ class Session:
         url = urlsplit(self._episode_url)
         connection = http.client.HTTPConnection(url.netloc)  # one for each call: threads are safe
         try:
-            connection.request(method, f"{url.path}/{route}", body and to_json(body, fallback=str))
+            sent = to_json(body, fallback=str) if body else None
+            connection.request(method, f"{url.path}/{route}", sent)
             answer: Json = json.load(connection.getresponse())
         finally:
             connection.close()

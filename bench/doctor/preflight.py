@@ -50,7 +50,8 @@ class Checked:
         findings = {}
         for name, probe in self._relevant(request).items():
             finding = findings[name] = self._findings.get(name) or await self._examine(name, probe)
-            if finding.status == "broken":
+            # A strategy is there to test its constraint. An agent is tested as it would run here.
+            if finding.status == "broken" and not (request.by_agent and name in _CONSTRAINTS):
                 raise UnsupportedError(f"{finding.detail}. {finding.fix}")
         reply = await self._adapter.complete(request)
         for name, finding in findings.items():
@@ -100,6 +101,6 @@ class Checked:
 
 def _labelled(reply: Reply, constraint: ProbeResult) -> Reply:
     # litellm decides for each schema, so the probe's may have gone another way than this one.
-    if constraint.status == "warn" or went_as_a_tool(reply):
+    if constraint.status in ("warn", "broken") or went_as_a_tool(reply):
         return reply.noting("not enforced")
     return reply.as_enforced() if constraint.status == "ok" else reply.noting("enforcement unknown")

@@ -9,6 +9,7 @@ import bench
 from tests.support.agents import CITIES, agent_file, by_task, model, suite
 from tests.support.loopback import Response, completion
 from tests.support.running import cli, run_on, run_words
+from tests.support.scripted import write
 
 
 def suite_file(*ids):
@@ -106,6 +107,20 @@ def test_the_gate_shows_the_prompt_and_tools_that_the_agent_sent(serve, capsys, 
         shown = capsys.readouterr().out
         for text in ("prompt agent:mine", "Look it up.", "Never call.", "Sky.", "Sea."):
             assert text in shown
+
+
+def test_an_agent_is_scored_on_a_server_that_ignores_its_strict_tools(serve):
+    code = "def agent(s): return loop(s, tools=[one | {'strict': True} for one in offered(s)])"
+
+    def answer(received):
+        if "library_hours" in str(received.body.get("tools")):
+            return completion(write([("library_hours", {"district": "Atlantis"})], "native"))
+        return model(received)
+
+    given = {"agent": agent_file(code), "strategy": "native-strict", "doctor": True}
+    strategy, agent = run_on(serve(answer), suite("City0"), **given).episodes.itertuples()
+    assert strategy.status == "unsupported"
+    assert (agent.success, agent.convention) == (True, "agent:mine, not enforced")
 
 
 def test_bench_score_needs_neither_the_agent_nor_the_model(serve):

@@ -47,7 +47,7 @@ def as_chat(body: Json, items: list[Json]) -> Json:
     system = [{"role": "system", "content": said} for said in [body.get("instructions")] if said]
     choice, wanted = body.get("tool_choice"), dig(body, "text", "format")
     if dig(choice, "type") == "function":
-        choice = _nested(choice, "function")
+        choice = _nested(body["tool_choice"], "function")
     elif isinstance(choice, dict):
         raise BadRequestError("bench passes on only a `tool_choice` of a word or of one function.")
     if dig(wanted, "type") == "json_schema":
@@ -108,7 +108,7 @@ def events(whole: Json) -> Iterator[str]:
 
 
 def _events(whole: Json) -> Iterator[tuple[str, Json]]:
-    begun = {"status": "in_progress", "output": [], "usage": None, "incomplete_details": None}
+    begun: Json = {"status": "in_progress", "output": [], "usage": None, "incomplete_details": None}
     yield "created", {"response": whole | begun}
     yield "in_progress", {"response": whole | begun}
     for index, item in enumerate(whole["output"]):
