@@ -119,6 +119,15 @@ class RunSet:
         """The transcript of each row of `episodes`, its model named alike, with its failure."""
         return [pair for name, run in self.runs.items() for pair in self._transcripts(name, run)]
 
+    def failed_transcripts(self) -> Iterator[Transcript]:
+        """Named as in `transcripts`. A brief set reads only these, and keeps none."""
+        if not self._is_brief:
+            yield from (transcript for transcript, failure in self.transcripts if failure)
+            return
+        for name, run in self.runs.items():
+            for one in run.failed_transcripts():
+                yield replace(one, model=self.model_label(name, one.model))
+
     def _transcripts(self, name: str, run: StoredRun) -> Iterator[tuple[Transcript, str | None]]:
         names = ["suite", "task_id", "model", "strategy", "variant", "repeat"]
         rows = run.episodes[[*names, "failure"]].itertuples(index=False)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, Literal, overload
 
 import pandas as pd
 
+from bench.analysis.diagnosis import as_frame, diagnose
 from bench.analysis.effects import effects
 from bench.analysis.rates import summarise
 from bench.analysis.run_set import RunSet
@@ -94,6 +95,10 @@ class Run(StoredRun):
         found = list(self.transcripts(task_id, **where))
         found.sort(key=lambda t: (models.index(t.model), strategies.index(t.strategy), t.repeat))
         return SideBySide(self, found)
+
+    def diagnose(self) -> pd.DataFrame:
+        """A row for each group of like failures, with its likely edit. The largest is first."""
+        return as_frame(diagnose(RunSet([self], is_brief=True).failed_transcripts()))
 
     def to_dataset(self) -> "Dataset":
         """The episodes as a Hugging Face dataset, with each call's arguments as JSON text."""

@@ -14,18 +14,33 @@ from bench.helpers.files import writing
 if TYPE_CHECKING:
     from bench.store.stored_run import StoredRun
 
+_GROUPS = 5
+_MOST_TASKS = 12
+GROUPS_HELP = f"How many groups of failures to explain. Default: {_GROUPS}, or 0 for an ablation."
 RunFolder = Annotated[Path, Argument(metavar="RUN", help="A run's folder, such as runs/latest.")]
 
 
-def print_run(run: "StoredRun") -> None:
+def print_run(run: "StoredRun", groups: int = 0) -> None:
+    """With the diagnosis of so many groups of failures, or else with the command for it."""
+    from bench.analysis.effects import has_variants
+    from bench.analysis.run_set import RunSet
+    from bench.reporting.content.diagnosis import diagnosis
     from bench.reporting.content.run_summary import run_summary
     from bench.reporting.render import terminal
 
     terminal.write(run_summary(run))
-    if not run.overview.empty:
-        task = run.overview["task_id"].iloc[run.overview["failure"].notna().argmax()]
+    if run.overview.empty:
+        return
+    failed, commands = run.overview["failure"].notna(), {}
+    if failed.any() and groups:
         print()
-        suggest_commands({"The replies behind a verdict:": ["show", str(run.path), task]})
+        terminal.write([diagnosis(RunSet([run], is_brief=True), groups, _MOST_TASKS)])
+    elif failed.any():
+        option = ["--groups", str(_GROUPS)] if has_variants(run.overview) else []
+        commands["Why tasks failed, and what to edit:"] = ["show", str(run.path), *option]
+    task = run.overview["task_id"].iloc[failed.argmax()]
+    print()
+    suggest_commands(commands | {"The replies behind a verdict:": ["show", str(run.path), task]})
 
 
 def show(
@@ -34,8 +49,10 @@ def show(
     model: Annotated[str | None, Option(help="Only this model's transcripts.")] = None,
     strategy: Annotated[str | None, Option(help="Only this strategy's transcripts.")] = None,
     raw: Annotated[bool, Option("--raw", help="Every request and raw reply, as JSON.")] = False,
+    groups: Annotated[int | None, Option(min=0, metavar="N", help=GROUPS_HELP)] = None,
 ) -> None:
-    """Print a run's table again, or a task's transcripts with the reason for each verdict."""
+    """Print a run's table and why its tasks failed, or a task's transcripts and verdicts."""
+    from bench.analysis.effects import has_variants
     from bench.analysis.model_names import model_names
     from bench.reporting.content.transcripts import side_by_side
     from bench.reporting.render import terminal
@@ -45,8 +62,11 @@ def show(
     run = StoredRun(folder)
     where = {name: value for name, value in (("model", model), ("strategy", strategy)) if value}
     if task is None and not (where or raw):
-        print_run(run)
+        default = 0 if has_variants(run.overview) else _GROUPS  # its variants fail by design
+        print_run(run, default if groups is None else groups)
         return
+    if groups is not None:
+        raise InputError("--groups is for a whole run. Leave out the task and the other options.")
     by_task = {key[:2]: list[Transcript]() for key in run.cases}
     models, strategies = list(run.info.models), list(run.info.prompts)
     for found in run.transcripts(task, **where):

@@ -84,6 +84,24 @@ class Table:
 
 
 @dataclass(frozen=True, slots=True)
+class Fact:
+    label: str
+    entries: Sequence[Entry]  # written one after another, with commas
+    is_part: bool = False  # it is a detail of a fact above
+
+
+@dataclass(frozen=True, slots=True)
+class FactList:
+    """A statement, and labelled facts about it."""
+
+    kind: ClassVar[str] = "facts"
+    title: str
+    facts: Sequence[Fact]
+    is_folded: bool = False  # on the page, only the title shows until it is clicked
+    tone: Tone = ""
+
+
+@dataclass(frozen=True, slots=True)
 class Span:
     label: Entry
     value: Entry
@@ -194,6 +212,7 @@ Block = (
     | Card
     | Diff
     | Table
+    | FactList
     | IntervalPlot
     | Scatters
     | TaskTranscripts

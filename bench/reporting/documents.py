@@ -5,13 +5,17 @@ from bench.reporting.content import report
 from bench.reporting.content.task_grid import task_grid
 from bench.reporting.render import html, markdown
 
+_GROUPS_ON_THE_PAGE = 20  # of the diagnosis. The page folds most, which Markdown cannot
+_GROUPS_IN_MARKDOWN = 10
+
 
 def as_page(run_set: RunSet) -> str:
-    grid = task_grid(run_set)
-    return html.page(report.title(run_set), report.sections(run_set), grid.data, grid.transcripts)
+    grid, sections = task_grid(run_set), report.sections(run_set, _GROUPS_ON_THE_PAGE)
+    return html.page(report.title(run_set), sections, grid.data, grid.transcripts)
 
 
 def as_markdown(run_set: RunSet) -> str:
     # Without their plots, the intervals would only repeat the rates.
-    sections = [section for section in report.sections(run_set) if section.anchor != "intervals"]
+    every = report.sections(run_set, _GROUPS_IN_MARKDOWN)
+    sections = [section for section in every if section.anchor != "intervals"]
     return markdown.write([report.title(run_set), *sections])

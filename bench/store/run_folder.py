@@ -4,7 +4,7 @@ import contextlib
 import functools
 import json
 import sqlite3
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -138,10 +138,16 @@ class RunReader:
             exists = db.execute("SELECT 1 FROM sqlite_master WHERE name = ?", (table,)).fetchone()
             return db.execute(f"SELECT * FROM {table} LIMIT {limit}").fetchall() if exists else []
 
-    def transcripts(self, **where: str | int) -> Iterator[tuple[Key, Episode, Json]]:
+    def transcripts(
+        self, where: Mapping[str, str | int] | None = None, *, only_failed: bool = False
+    ) -> Iterator[tuple[Key, Episode, Json]]:
         """Each episode's key, its transcript, and the reason for each verdict."""
+        where = where or {}
         condition = " AND ".join(["1", *(f"{name} = ?" for name in KEY if name in where)])
         values = [where[name] for name in KEY if name in where]
+        if only_failed:
+            names = ", ".join(KEY)
+            condition += f" AND ({names}) IN (SELECT {names} FROM episodes WHERE success = 0)"
         with self._connect() as db:
             counts = "SELECT (SELECT count(*) FROM episodes) - (SELECT count(*) FROM transcripts)"
             if db.execute(counts).fetchone()[0]:

@@ -102,7 +102,16 @@ class StoredRun:
             if str(value) not in known:
                 noun, hint = name.removesuffix("_id"), suggest(str(value), known)
                 raise InputError(f'{self.path} has no {noun} "{value}". {hint}')
-        for key, episode, verdicts in self._reader.transcripts(**where):
+        yield from self._transcripts(where)
+
+    def failed_transcripts(self) -> Iterator[Transcript]:
+        """Those of the scored episodes that did not succeed."""
+        return self._transcripts({}, only_failed=True)
+
+    def _transcripts(
+        self, where: dict[str, str | int], *, only_failed: bool = False
+    ) -> Iterator[Transcript]:
+        for key, episode, verdicts in self._reader.transcripts(where, only_failed=only_failed):
             suite, task, model, strategy, variant, repeat = map(str, key)
             with run_folder.refusing_damage(self.path):
                 reasons = {metric: Verdict(**verdict) for metric, verdict in verdicts.items()}

@@ -234,3 +234,15 @@ def test_a_phone_does_not_scroll_sideways(tab, name):
     assert tab.evaluate("document.documentElement.scrollWidth") == 360
     tab.click("#grid tbody th button")
     assert tab.evaluate("transcripts.scrollWidth") == 360
+
+
+def test_a_group_of_the_diagnosis_leads_to_its_tasks_transcripts(tab):
+    tab.open("plain")
+    tab.click("nav a[href='#diagnosis']")
+    group = tab.locator("#diagnosis details", has_text="get_forecast was called where get_weather")
+    assert 'get_forecast(city="Oslo", days=1)' in group.inner_text()
+    group.get_by_role("link", name="t1").last.click()
+    assert tab.url.endswith("plain.html#task=t1")
+    assert "called get_forecast" in tab.inner_text("dialog[open]")
+    tab.click("#close")
+    assert is_in_view(group.locator("summary"))

@@ -5,11 +5,13 @@ from bench.helpers.text import plural
 from bench.reporting.blocks import Section, Title
 from bench.reporting.content import comparison, gaps, mistakes, rates
 from bench.reporting.content.answer import Answers
+from bench.reporting.content.diagnosis import diagnosis
 from bench.reporting.content.effects import effects_section
 from bench.reporting.content.settings import settings
 from bench.reporting.content.spending import spending
 
 _MOST_FLIPS = 200
+_MOST_TASKS = 50  # named in one list of the diagnosis
 
 
 def title(run_set: RunSet) -> Title:
@@ -30,7 +32,7 @@ def summary(run_set: RunSet) -> list[Section]:
     return _with_content([Answers(run_set).section(), rates.rates(run_set), spending(run_set)])
 
 
-def sections(run_set: RunSet) -> list[Section]:
+def sections(run_set: RunSet, most_groups: int) -> list[Section]:
     """Those that have something to show. The answer comes first, and the settings last."""
     answers = Answers(run_set)
     model_cards = [] if answers.is_about_models else answers.model_cards()
@@ -44,6 +46,7 @@ def sections(run_set: RunSet) -> list[Section]:
             gaps.between_strategies(answers.strategies),
             gaps.between_models(answers.models, model_cards),
             rates.by_tag(run_set),
+            diagnosis(run_set, most_groups, _MOST_TASKS),
             mistakes.failures(run_set),
             mistakes.recovery(run_set),
             mistakes.mix_ups(run_set),

@@ -1,6 +1,7 @@
 """The task × strategy grid: data for the page's script, and each task's transcripts."""
 
 from collections import defaultdict
+from collections.abc import Callable
 from dataclasses import dataclass
 
 from bench.analysis.run_set import RunSet, strategy_label
@@ -9,6 +10,7 @@ from bench.records import Json
 from bench.reporting import wording
 from bench.reporting.blocks import TaskTranscripts
 from bench.reporting.content.causes import MEANINGS
+from bench.reporting.content.entries import page_link
 from bench.reporting.content.transcripts import side_by_side
 from bench.store.stored_run import Transcript
 from bench.suites.case import Case
@@ -45,6 +47,25 @@ def task_grid(run_set: RunSet) -> TaskGrid:
         for cell in run_set.cells
     ]
     return TaskGrid({"columns": headers, "tasks": tasks, "meanings": MEANINGS}, transcripts)
+
+
+def task_links(run_set: RunSet) -> Callable[[Case], str]:
+    """Gives the shortest address that opens a task's row of the grid."""
+    rows: dict[str, dict[str, list[str]]] = defaultdict(dict)  # each version, by id and suite
+    played = run_set.episodes[["run", "suite", "task_id", "variant"]].drop_duplicates()
+    for run, suite, task, variant in played.itertuples(index=False):
+        versions = rows[task].setdefault(suite, [])
+        version = run_set.runs[run].cases[suite, task, variant].expectation_id
+        versions += [] if version in versions else [version]
+
+    def link(case: Case) -> str:
+        suites, place = rows[case.spec.id], {"task": case.spec.id}
+        place |= {"suite": case.suite} if len(suites) > 1 else {}
+        if case.expectation_id in (versions := suites.get(case.suite, []))[1:]:
+            place["version"] = str(versions.index(case.expectation_id) + 1)
+        return page_link(**place)
+
+    return link
 
 
 def _by_task(run_set: RunSet) -> list[tuple[Case, dict[tuple[str, str], _Repeats]]]:

@@ -10,6 +10,8 @@ from bench.reporting.blocks import (
     Card,
     Diff,
     Entry,
+    Fact,
+    FactList,
     IntervalPlot,
     Paragraph,
     Section,
@@ -63,12 +65,20 @@ def _lay_out(block: Block, level: int) -> Iterator[str]:
             yield from (_heading(title, level + 2), f"{fence}diff\n{body}\n{fence}")
         case Table(title, _, rows) if rows:
             yield from (_heading(title, level + 2), _table(block))
+        case FactList(title, facts):
+            yield from (_heading(title, level + 2), "\n".join(map(_fact, facts)))
         case IntervalPlot():
             yield from _lay_out(block.as_table(), level)
 
 
 def _heading(text: str, level: int) -> str:
     return f"{'#' * level} {escape(text)}" if text else ""
+
+
+def _fact(fact: Fact) -> str:
+    text = escape(", ".join(entry.text for entry in fact.entries))
+    indent = "  " if fact.is_part else ""
+    return f"{indent}- **{escape(fact.label)}**: {text}"
 
 
 def _table(table: Table) -> str:

@@ -11,6 +11,7 @@ from bench.reporting.blocks import (
     Bullets,
     Card,
     Diff,
+    FactList,
     IntervalPlot,
     Paragraph,
     Section,
@@ -18,7 +19,7 @@ from bench.reporting.blocks import (
     TaskTranscripts,
     Title,
 )
-from bench.reporting.render.terminal.tables import figures, prose
+from bench.reporting.render.terminal.tables import facts, figures, prose
 from bench.reporting.render.terminal.text import TONES, Part, one_line, plain, show, table
 from bench.reporting.render.terminal.transcripts import transcripts
 
@@ -81,6 +82,8 @@ def _lay_out(block: Block, width: int) -> Iterator[Part]:
         case Table(title, _, rows) if rows:
             yield from [one_line(title, "bold")] if title else []
             yield from [prose(block)] if block.is_prose else figures(block, width)
+        case FactList(title, _, _, tone):
+            yield from (one_line(title, f"bold {TONES[tone]}"), facts(block))
         case IntervalPlot():
             yield from _lay_out(block.as_table(), width)
         case TaskTranscripts():

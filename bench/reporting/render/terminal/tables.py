@@ -7,6 +7,7 @@ from rich.text import Text
 
 from bench.reporting.blocks import (
     Entry,
+    FactList,
     Table,
 )
 from bench.reporting.render.terminal.text import TONES, Part, one_line, plain, table
@@ -20,6 +21,15 @@ def prose(block: Table) -> Part:
     laid_out.columns[0].max_width = _NAME_WIDTHS[1]
     for row in block.rows:
         laid_out.add_row(*map(_on_one_line, row))
+    return laid_out
+
+
+def facts(block: FactList) -> Part:
+    laid_out = table("", "")
+    laid_out.columns[0].min_width, laid_out.columns[0].max_width = _NAME_WIDTHS
+    for fact in block.facts:
+        label = one_line(f"  {fact.label}" if fact.is_part else fact.label, "dim")
+        laid_out.add_row(label, Text(", ").join(map(_on_one_line, fact.entries)))
     return laid_out
 
 

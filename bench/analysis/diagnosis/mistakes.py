@@ -1,0 +1,89 @@
+"""The first mistake of a failed episode, with the words that show it and the texts at issue."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from bench.analysis.diagnosis.arguments import schema_of, shown_tool
+from bench.analysis.diagnosis.causes import explain
+from bench.analysis.diagnosis.explanation import Explanation
+from bench.analysis.run_set import strategy_label
+from bench.helpers.text import shorten, to_json
+from bench.scoring.attempts import Review
+from bench.scoring.conversation import reviews
+from bench.scoring.outcome import Failure, first_failure
+from bench.store.stored_run import Transcript
+from bench.suites.case import Case
+
+_LONGEST_QUOTE = 240
+_OUTDATED = Explanation(
+    "the verdict is from an older scorer, and today's finds no mistake",
+    "Score the run again with `bench score`.",
+)
+
+Labelled = tuple[tuple[str, str], ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Mistake:
+    """It keeps no transcript, so that those of a large run need not fit in memory."""
+
+    case: Case
+    cell: tuple[str, str]  # the model, and the strategy with its variant
+    repeat: int
+    steps: int
+    cause: str
+    reason: str
+    explanation: Explanation
+    quotes: Labelled  # from the episode
+    texts: Labelled  # what the model was told of the tools and the argument at issue
+
+    @property
+    def task(self) -> tuple[str, str]:
+        return self.case.suite, self.case.spec.id
+
+
+def mistake_in(failed: Transcript) -> Mistake:
+    case, episode = failed.case, failed.episode
+    cell = failed.model, strategy_label(failed.strategy, failed.variant)
+    where = case, cell, failed.repeat, len(episode.steps)
+    for number, review in enumerate(reviews(case, episode), 1):
+        if failure := first_failure(review):
+            said = explain(failure, review)
+            reason = (f"user turn {number}: " if case.spec.then else "") + failure.reason
+            quotes = tuple((who, shorten(t, _LONGEST_QUOTE)) for who, t in _quotes(failure, review))
+            return Mistake(*where, failure.cause, reason, said, quotes, _texts(said, review))
+    return Mistake(*where, "outdated", failed.verdicts["success"].reason, _OUTDATED, (), ())
+
+
+def _quotes(failure: Failure, review: Review) -> Iterator[tuple[str, str]]:
+    """The request, and then the call at fault, or else the last call and how the episode ended."""
+    yield "user", review.case.spec.user
+    turns = review.episode.turns
+    attempt = failure.attempt or next(reversed(review.attempts), None)
+    if attempt and attempt.arguments is not None:
+        yield "planted" if attempt.is_planted else "call", str(attempt)
+        if attempt.result:
+            yield "error" if attempt.error else "result", attempt.result.text
+    elif attempt and failure.attempt:
+        reply = turns[attempt.turn].reply
+        sent = to_json(list(reply.tool_calls)) if reply and reply.tool_calls else ""
+        yield "reply", sent or turns[attempt.turn].text
+    if failure.attempt and failure.cause != "gave_up":
+        return
+    if review.episode.final is not None:
+        yield "answer", review.episode.final
+    elif failure.cause == "truncated" and turns and turns[-1].reply:
+        yield "reply", turns[-1].reply.content
+
+
+def _texts(said: Explanation, review: Review) -> Labelled:
+    texts = []
+    for tool in filter(None, (shown_tool(review, name) for name in (said.tool, said.needed))):
+        texts.append((tool.name, tool.description))
+        if said.argument in tool.properties:
+            texts.append((f"{tool.name}.{said.argument}", to_json(schema_of(tool, said.argument))))
+        elif said.argument:
+            texts.append((f"arguments of {tool.name}", ", ".join(tool.properties)))
+    if said.is_about_system_prompt:
+        texts.append(("system prompt", review.case.task.system))
+    return tuple(dict.fromkeys(texts))

@@ -1,0 +1,41 @@
+"""Tasks that every model and strategy failed, which may be the task's own fault."""
+
+from dataclasses import dataclass
+
+from bench.analysis.run_set import RunSet
+from bench.suites.case import Case
+from bench.suites.format import ORIGINAL
+
+_TASK = ["suite", "task_id", "expectation"]
+
+
+@dataclass(frozen=True, slots=True)
+class SuspectTasks:
+    cases: list[Case]
+    best_success: float  # the highest share of the tasks that a model passed under one strategy
+
+
+def suspect_tasks(run_set: RunSet) -> SuspectTasks:
+    """Two models or strategies must have scored a task. Repeats, variants and reruns are one."""
+    scored = run_set.episodes[run_set.episodes["status"] == "scored"]
+    cases = {
+        (name, *key): case for name, run in run_set.runs.items() for key, case in run.cases.items()
+    }
+    versions = {key: case.expectation_id for key, case in cases.items()}
+    keys = list(scored[["run", "suite", "task_id", "variant"]].itertuples(index=False, name=None))
+    models = zip(scored["run"], scored["plain_model"], strict=True)
+    rows = scored[["suite", "task_id", "plain_strategy"]].assign(
+        expectation=[versions.get((*key[:3], ORIGINAL), versions[key]) for key in keys],
+        model=[run_set.model_names[run][model] for run, model in models],
+        success=scored["success"].astype(float),
+        position=range(len(keys)),
+    )
+    cell = ["model", "plain_strategy"]
+    played = rows.groupby([*_TASK, *cell]).agg({"success": "mean", "position": "min"})
+    tasks = played.groupby(_TASK).agg(
+        best=("success", "max"), cells=("success", "size"), first=("position", "min")
+    )
+    found = tasks[(tasks["best"] == 0) & (tasks["cells"] > 1)]
+    by_cell = played.groupby(cell)["success"].mean()
+    suspects = [cases[keys[position]] for position in sorted(found["first"])]
+    return SuspectTasks(suspects, max(by_cell, default=0.0))
