@@ -130,11 +130,11 @@ def _missing_call(failure: Failure, review: Review) -> Explanation:
 
 
 def _invalid(failure: Failure, review: Review) -> Explanation | None:
-    return failure.attempt and arguments.invalid(review, failure.attempt)
+    return arguments.invalid(review, failure.attempt) if failure.attempt else None
 
 
 def _wrong(failure: Failure, review: Review) -> Explanation | None:
-    return failure.attempt and arguments.wrong(review, failure.attempt, failure.needed)
+    return arguments.wrong(review, failure.attempt, failure.needed) if failure.attempt else None
 
 
 def _invented_value(failure: Failure, review: Review) -> Explanation:

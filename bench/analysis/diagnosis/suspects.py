@@ -25,7 +25,9 @@ def suspect_tasks(run_set: RunSet) -> SuspectTasks:
     keys = list(scored[["run", "suite", "task_id", "variant"]].itertuples(index=False, name=None))
     models = zip(scored["run"], scored["plain_model"], strict=True)
     rows = scored[["suite", "task_id", "plain_strategy"]].assign(
-        expectation=[versions.get((*key[:3], ORIGINAL), versions[key]) for key in keys],
+        expectation=[
+            versions.get((r, s, t, ORIGINAL), versions[r, s, t, v]) for r, s, t, v in keys
+        ],
         model=[run_set.model_names[run][model] for run, model in models],
         success=scored["success"].astype(float),
         position=range(len(keys)),
