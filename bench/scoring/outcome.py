@@ -220,6 +220,6 @@ def _judge_work(review: Review) -> Iterator[Failure]:
             )
         else:
             yield Failure("missing_call", f"answered without calling {name}", needed=(index,))
-    if reason := wrong_end_state(review):
-        yield Failure("wrong_outcome", reason)
+    if wrong := wrong_end_state(review):
+        yield Failure("wrong_outcome", wrong)
     yield from about_answer
