@@ -12,6 +12,7 @@ def test_the_wheel_holds_only_bench_and_finds_its_data_outside_the_checkout(tmp_
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         tops = {name.partition("/")[0] for name in wheel.namelist()}
         wheel.extractall(tmp_path)
+    assert (tmp_path / "bench/_data/datasets/travel/policy.md").is_file()
     assert {top for top in tops if not top.endswith(".dist-info")} == {"bench"}
 
     command = [sys.executable, "-c", "from bench.cli.main import *; main(['list'])"]

@@ -1,0 +1,1 @@
+"""The world of the built-in `travel` suite: a company's travel desk."""
