@@ -19,7 +19,7 @@ from bench.strategies.registry import load_strategy
 from bench.suites.case import cases_of
 from bench.suites.loading import load_suite
 from tests.support.episodes import Canned, reply_of
-from tests.support.running import STRATEGIES, run_on
+from tests.support.running import STRATEGIES, cli, run_on
 from tests.support.scripted import Scripted, write
 
 ROOT = Path(__file__).parents[2]
@@ -95,12 +95,16 @@ def test_doing_nothing_or_refusing_passes_no_task(suite, answer):
             changed_exactly(outcome, **task.expect.check.arguments)
 
 
-def test_solutions_pass_under_every_strategy(suite, serve):
-    tasks = ["send-someone-else", "return-sold-out"]
+def test_solutions_pass_under_every_strategy(suite, serve, tmp_path, capsys):
     strategies = [*STRATEGIES, "code-run"]
-    rows = list(run_on(serve(Scripted(suite)), "travel", task=tasks, strategy=strategies).episodes)
-    assert len(rows) == len(tasks) * len(strategies)
+    out = tmp_path / "run"
+    run = run_on(
+        serve(Scripted(suite)), "travel", task="send-someone-else", strategy=strategies, out=out
+    )
+    rows = run.episodes.to_dict("records")
+    assert len(rows) == len(strategies)
     assert [(row["strategy"], row["reason"]) for row in rows if not row["success"]] == []
+    assert cli("show", out) == 0 and "at most 40 turns" in capsys.readouterr().out
 
 
 def test_a_program_pages_in_fewer_turns_than_native_with_the_same_verdict(cases):

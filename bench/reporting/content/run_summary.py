@@ -42,9 +42,8 @@ def _rates(run: StoredRun) -> Iterator[Block]:
     episodes = run.overview
     done = plural(len(episodes), "episode")
     done = done if len(episodes) == run.planned else f"{done} of {run.planned:,}"
-    yield Title(
-        f"{_scope(run)}, {done}, at most {plural(run.info.settings.max_turns, 'turn')} each"
-    )
+    limit = max(suite.get("max_turns") or run.info.settings.max_turns for suite in run.info.suites)
+    yield Title(f"{_scope(run)}, {done}, at most {plural(limit, 'turn')} each")
     for model, cells in RunSet([run], is_brief=True).models.items():
         label = cells[0].episodes["plain_model"].iloc[0]
         yield _rate_table(model if model == label else f"{model} (as {label})", cells)

@@ -23,12 +23,14 @@ def settings(run_set: RunSet) -> Section:
 def _facts(run_set: RunSet, name: str, run: StoredRun) -> list[tuple[str, str]]:
     manifest = run.info
     suites = (f"{suite} ({plural(len(ids), 'task')})" for suite, ids in manifest.selected.items())
+    limits = {suite["name"]: suite.get("max_turns") for suite in manifest.suites}
     return [
         ("started", manifest.created.replace("T", " ").replace("+00:00", " UTC")),
         ("suites", ", ".join(suites)),
         *([("tasks chosen", manifest.selection)] if manifest.selection else []),
         ("strategies", ", ".join(manifest.prompts)),
         ("settings", _listed(manifest.settings.as_json())),
+        *([("max_turns set by a suite", _listed(limits))] if any(limits.values()) else []),
         *((run_set.model_label(name, label), _model(m)) for label, m in manifest.models.items()),
         *(("simulated user", _model(model)) for model in manifest.user_model.values()),
         *(("judge", _model(model)) for model in manifest.judge.values()),
