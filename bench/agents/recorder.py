@@ -4,7 +4,7 @@ import asyncio
 import json
 from collections import Counter
 from collections.abc import Coroutine, Sequence
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any, TypeVar
 
 from bench.adapters.base import Adapter
@@ -90,7 +90,10 @@ class Recorder:
             "user": user,
             "system": task.system,
             "model": self.model,
-            "tools": list(map(asdict, self.tools())),
+            "tools": [
+                {"name": one.name, "description": one.description, "parameters": one.parameters}
+                for one in self.tools()
+            ],
             "history": [
                 {"role": ("user", "assistant")[index % 2], "content": text}
                 for index, text in enumerate(history)
