@@ -1,4 +1,4 @@
-"""The study's table and forest plot, from its runs."""
+"""The study's tables and figures, from its runs."""
 
 import math
 from pathlib import Path
@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 from matplotlib.figure import Figure
-from study_design import ADVICE, Advice
+from study_design import ADVICE, RUNS, Advice
 
 import bench
 from bench.reporting.wording import percent, points
@@ -15,7 +15,7 @@ from bench.stats import ALPHA, adjusted_p_values, paired_difference, wilson
 _COLOURS = {"supported": "#1b7f72", "contradicted": "#b85c12", "not resolved": "#66707c"}
 
 
-def measure(episodes: pd.DataFrame, advice: Advice) -> dict[str, Any]:
+def measure(episodes: pd.DataFrame, advice: Advice, model: str) -> dict[str, Any]:
     """Paired by task, over the tasks that both sides scored."""
     scored = episodes[episodes["status"] == "scored"]
     scored = scored.assign(readable=scored["format"] != "malformed")
@@ -29,23 +29,32 @@ def measure(episodes: pd.DataFrame, advice: Advice) -> dict[str, Any]:
     gap = paired_difference(changes)
     (p_value,) = adjusted_p_values(changes[:, None], two_sided=True) if gap.n else [math.nan]
     figures = {"effect": gap.mean, "low": gap.low, "high": gap.high, "n": gap.n, "p": p_value}
-    return {"advice": advice.text, "comparison": advice.comparison, **rates.mean(), **figures}
+    return {**_names(advice, model), **rates.mean(), **figures}
 
 
-def table(runs: Path, recorded: pd.DataFrame) -> pd.DataFrame:
-    """One row for each piece of advice, with Holm's correction over all that were run."""
-    rows = [
-        measure(bench.load(runs / advice.run).episodes, advice)
-        if advice.run
-        else {"advice": advice.text, "comparison": advice.comparison}
-        for advice in ADVICE
-    ]
+def _names(advice: Advice, model: str) -> dict[str, str]:
+    return {"model": model, "advice": advice.text, "comparison": advice.comparison}
+
+
+def table(runs: Path, models: dict[str, str], recorded: pd.DataFrame) -> pd.DataFrame:
+    """A row for each model and piece of advice, with Holm's correction over all that were run."""
+    rows = []
+    for model, start in models.items():
+        stored = {
+            name: bench.load(path) for name in RUNS if (path := runs / (start + name)).exists()
+        }
+        rows += [
+            measure(stored[advice.run].episodes, advice, model)
+            if advice.run in stored and stored[advice.run].is_complete
+            else {**_names(advice, model), "p": math.nan}
+            for advice in ADVICE
+        ]
     found = pd.DataFrame([*rows, *recorded.to_dict("records")])
     ordered = found["p"].dropna().sort_values()
     found["p"] = (ordered * range(len(ordered), 0, -1)).cummax().clip(upper=1)
     promised = {advice.text: advice.times_fewer for advice in ADVICE}
     found["verdict"] = [_verdict(row, promised.get(row.advice)) for row in found.itertuples()]
-    return found.sort_values("p", key=pd.Series.isna, kind="stable").round(4)
+    return found.round(4)
 
 
 def _verdict(row: Any, times_fewer: int | None) -> str:
@@ -63,18 +72,55 @@ def _verdict(row: Any, times_fewer: int | None) -> str:
 
 
 def as_markdown(found: pd.DataFrame) -> str:
-    lines = ["| Advice | Comparison | Rates | Effect, points | n | p | Verdict |", "|---" * 7 + "|"]
-    for row in found.itertuples():
-        figures = [""] * 4
-        if row.verdict != "not run":
-            figures = [
+    was_run = found["verdict"] != "not run"
+    lines = _markdown_table(
+        ["Model", "Advice", "Comparison", "Rates", "Effect, points", "n", "p", "Verdict"],
+        [
+            [
+                row.model,
+                row.advice,
+                row.comparison,
                 f"{percent(row.advised)}, {percent(row.other)}",
                 f"{points(row.effect)} [{points(row.low)}, {points(row.high)}]",
                 f"{row.n:,.0f}",
                 f"{row.p:.3f}",
+                row.verdict,
             ]
-        lines.append(f"| {' | '.join([row.advice, row.comparison, *figures, row.verdict])} |")
+            for row in found[was_run].itertuples()
+        ],
+    )
+    for model, rows in found[~was_run].groupby("model", sort=False):
+        lines += ["", f"**Not run on {model}:** {'; '.join(rows['advice'])}."]
     return "\n".join(lines)
+
+
+def conventions(weather: dict[str, bench.Run]) -> str:
+    """Each model's success under each convention, with its interval."""
+    rates = {model: run.summary().query("metric == 'success'") for model, run in weather.items()}
+    cells = {
+        model: {
+            row.strategy: f"{percent(row.rate)} [{row.low * 100:.0f}–{row.high * 100:.0f}]"
+            for row in rows.itertuples()
+        }
+        | {"Tasks": " or ".join(map(str, rows["n"].unique()))}
+        for model, rows in rates.items()
+    }
+    wide = pd.DataFrame(cells).T
+    return "\n".join(_markdown_table(["Model", *wide], wide.reset_index().to_numpy().tolist()))
+
+
+def _markdown_table(header: list[str], rows: list[list[str]]) -> list[str]:
+    first, *rest = (f"| {' | '.join(row)} |" for row in (header, *rows))
+    return [first, "|---" * len(header) + "|", *rest]
+
+
+def side_by_side(weather: dict[str, bench.Run]) -> Figure:
+    figure = Figure(figsize=(9, 2.4 * len(weather)), layout="constrained")
+    places = figure.subplots(len(weather), squeeze=False, sharex=True)[:, 0]
+    for ax, (model, run) in zip(places, weather.items(), strict=True):
+        run.plot(ax)
+        ax.set_title(model)
+    return figure
 
 
 def forest(found: pd.DataFrame) -> Figure:
@@ -88,7 +134,8 @@ def forest(found: pd.DataFrame) -> Figure:
         beside = {"va": "center", "color": colour, "transform": ax.get_yaxis_transform()}
         ax.text(1.02, place, f"{row.verdict}, n={row.n:,.0f}", **beside)
     ax.axvline(0, color="#5b6470", linewidth=0.8)
-    ax.set_yticks(range(len(rows)), rows["advice"] + "\n" + rows["comparison"], fontsize="small")
+    labels = rows["advice"] + "\n" + rows["model"] + ", " + rows["comparison"]
+    ax.set_yticks(range(len(rows)), labels, fontsize="small")
     ax.set_ylim(len(rows) - 0.5, -0.5)
     ax.set_xlabel("gain from following the advice, in points, with 95% interval")
     ax.spines[["top", "right", "left"]].set_visible(False)

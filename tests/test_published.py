@@ -31,11 +31,14 @@ def test_a_published_run_opens_whole_and_has_the_verdicts_of_todays_scorer(name)
 
 def test_one_command_rebuilds_the_study():
     copy = Path(shutil.copytree(REPORTS, "reports"))
+    shutil.copy(REPORTS.parent / "README.md", ".")
     built = ["study.csv", "study.png", "weather.png", "weather.html"]
     for name in built:
         (copy / name).unlink()
     done = subprocess.run([sys.executable, copy / "study.py"], capture_output=True, check=True)
 
     assert all((copy / name).stat().st_size for name in built)
-    assert done.stdout.decode().strip() in (REPORTS / "README.md").read_text("utf-8")
+    assert done.stdout.decode().split("\n\n")[0] in (REPORTS / "README.md").read_text("utf-8")
+    for page in ("README.md", "reports/README.md"):
+        assert Path(page).read_text("utf-8") == (REPORTS.parent / page).read_text("utf-8")
     pd.testing.assert_frame_equal(*(pd.read_csv(one / "study.csv") for one in (copy, REPORTS)))
