@@ -1,6 +1,7 @@
 """Play one episode with a user's agent in the place of bench's own loop."""
 
 import asyncio
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -17,6 +18,8 @@ from bench.helpers.text import encodable
 from bench.records import Call, Calls, Ending, Episode, Json, Step
 from bench.redaction import redact
 from bench.suites.case import Case
+
+_TIMED_OUT = re.compile(r"timeout|timed out", re.IGNORECASE)
 
 
 @dataclass(frozen=True, slots=True)
@@ -103,11 +106,22 @@ class _Conversation:
         try:
             with self.recorder.clock.running():
                 await asyncio.wait(either, return_when="FIRST_COMPLETED")
+            if not self.recorder.ended.done():
+                await self._check_for_an_outage(answering.result())
         finally:
             answering.cancel()
             await asyncio.wait([answering])
             await self.recorder.settle()
         return "" if answering.cancelled() else answering.result()
+
+    async def _check_for_an_outage(self, said: str | Crash) -> None:
+        """An agent's client may give up while bench still waits for the endpoint, or retries."""
+        was_waiting = await self.recorder.hear_out()
+        if was_waiting and isinstance(said, Crash) and _TIMED_OUT.search(said.what):
+            raise EndpointError(
+                "the endpoint was slower than the agent's own time limit. Raise that limit, or "
+                f"lower --concurrency. The agent {self.clean(said.what)}"
+            )
 
     async def _stopped(self, why: Ending | Exception) -> Episode:
         if isinstance(why, Exception):

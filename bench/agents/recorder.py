@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections import Counter
-from collections.abc import Coroutine, Sequence
+from collections.abc import Coroutine, Iterable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -14,7 +14,7 @@ from bench.agents.transcript import AgentTranscript, OpenCall
 from bench.environments.base import Environment
 from bench.episode import MAX_CALLS, Budget, loop_limits
 from bench.helpers.text import digest
-from bench.records import Answer, Ending, Json, Reply, Request, Result, Tool
+from bench.records import Answer, Call, Ending, Json, Reply, Request, Result, Tool
 from bench.redaction import redact
 from bench.suites.case import Case
 
@@ -41,7 +41,7 @@ class Recorder:
         keys: Sequence[str | None] = (),
         planted: Result | None = None,
     ) -> None:
-        """`keys` are taken out of the agent's messages, where its own tools may echo them."""
+        """`keys` are taken out of the agent's messages and calls, where it may have put them."""
         self.model = model
         self.transcript = AgentTranscript(case, planted)
         self.clock = AgentClock(timeout_s, lambda: self._end("crash"))
@@ -59,6 +59,7 @@ class Recorder:
         self._requests: Counter[str] = Counter()
         self._requests_left = budget.max_turns
         self._under_way: set[asyncio.Task[Any]] = set()
+        self._unanswered: set[asyncio.Task[Reply]] = set()
         self._one_call_at_a_time = asyncio.Lock()
 
     def renew_budget(self) -> None:
@@ -114,11 +115,20 @@ class Recorder:
     async def call(self, name: str, arguments: Any) -> Result:
         return await self._serve(self._call(name, arguments))
 
+    async def hear_out(self) -> bool:
+        """Whether the agent left a request unanswered. Raises the fault that held it up, if any.
+
+        The agent never got such a reply, so it is no step.
+        """
+        left = list(self._unanswered)
+        await _cancel(self._under_way)
+        await asyncio.gather(*left)
+        return bool(left)
+
     async def settle(self) -> None:
         """Drop what the agent left under way."""
-        for task in self._under_way:
-            task.cancel()
-        await asyncio.gather(*self._under_way, return_exceptions=True)
+        await _cancel([*self._under_way, *self._unanswered])
+        self._unanswered.clear()
 
     async def _serve(self, work: Coroutine[Any, Any, T | Ending]) -> T:
         """`work` gives an ending in place of its result when the episode is over."""
@@ -139,7 +149,7 @@ class Recorder:
         raise EpisodeOverError("the episode is over.")
 
     async def _complete(self, given: Request, left_out: list[str]) -> Reply | Ending:
-        messages = self.transcript.with_results_noted(list(map(self._redacted, given.messages)))
+        messages = self.transcript.with_results_noted(self._redacted(given.messages))
         first_only = self._case.conditions.first_reply_only
         if first_only and any(self.transcript.calls):
             return "first_reply"
@@ -151,7 +161,9 @@ class Recorder:
         self._note_prompts(given)
         request = self._with_settings(given, list(map(self._reader.with_reasoning, messages)))
         self.tools()  # a tool that a call has made available exists from now on
-        reply = (await self._adapter.complete(request)).sent_without(left_out)
+        self._unanswered.add(asked := asyncio.create_task(self._adapter.complete(request)))
+        reply = (await asyncio.shield(asked)).sent_without(left_out)
+        self._unanswered.discard(asked)
         noted = reply.noting(PLANTED) if self._has_planted else reply
         step, shown = self._reader.read(noted, request)
         self.transcript.add(step)
@@ -167,16 +179,24 @@ class Recorder:
             return "loop"
         if not self._requests:
             self.tools()
-        return await self._run(self.transcript.pass_on(self._reader.call(name, arguments)))
+        call = self._reader.call(name, arguments)
+        stored = replace(call, arguments=self._redacted(call.arguments))
+        return await self._run(self.transcript.pass_on(stored), None if stored == call else call)
 
-    async def _run(self, one: OpenCall) -> Result:
+    async def _run(self, one: OpenCall, with_keys: Call | None = None) -> Result:
+        """The tool gets the call `with_keys`, since it may need them."""
         async with self._one_call_at_a_time:
-            one.result = self.transcript.take_planted(one) or await self._environment.call(one.call)
+            planted = self.transcript.take_planted(one)
+            result = planted or await self._environment.call(with_keys or one.call)
+            one.result = replace(result, text=self._redacted(result.text)) if with_keys else result
         return one.result
 
-    def _redacted(self, message: Json) -> Json:
-        said = message["content"]
-        return message | {"content": redact(said, self._keys)} if isinstance(said, str) else message
+    def _redacted(self, value: Any) -> Any:
+        if isinstance(value, dict):
+            return {name: self._redacted(item) for name, item in value.items()}
+        if isinstance(value, list):
+            return list(map(self._redacted, value))
+        return redact(value, self._keys) if isinstance(value, str) else value
 
     def _with_settings(self, given: Request, messages: list[Json]) -> Request:
         """The agent's own settings hold, unless the suite's conditions or the budget say more."""
@@ -219,6 +239,13 @@ class Recorder:
     def _end(self, why: Ending | Exception) -> None:
         if not self.ended.done():
             self.ended.set_result(why)
+
+
+async def _cancel(tasks: Iterable[asyncio.Task[Any]]) -> None:
+    cancelled = list(tasks)
+    for task in cancelled:
+        task.cancel()
+    await asyncio.gather(*cancelled, return_exceptions=True)
 
 
 def _indented(value: Json) -> str:

@@ -2,6 +2,7 @@
 
 import ast
 import hashlib
+import itertools
 import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -75,10 +76,15 @@ def _command(command: str) -> tuple[str, AgentSpec]:
             f'--agent-command: there is no program "{shorten("".join(words[:1]), 80)}" that can '
             'be run. The command goes through no shell: for one, write sh -c "...".'
         )
-    files = [Path(word) for word in words[1:] if len(word) < 256 and Path(word).is_file()]
+    files = [Path(word) for word in words[1:] if _is_file(word)]
+    modules: list[Path] = []  # as in `python -m support`
+    for option, module in itertools.pairwise(words):
+        if option == "-m" and all(map(str.isidentifier, parts := module.split("."))):
+            stem_path = Path(*parts)
+            modules += filter(_is_file, [Path(f"{stem_path}.py"), stem_path / "__main__.py"])
     if not files and Path(words[0]).name != words[0]:  # a script or a binary of the user's own
         files = [Path(words[0])]
-    fingerprint = _fingerprint([Path(word).name for word in words], files)
+    fingerprint = _fingerprint([Path(word).name for word in words], files + modules)
     stem = (files or [Path(words[0])])[0].stem
     return stem, AgentSpec(str(Path.cwd()), fingerprint, command=command)
 
@@ -99,6 +105,13 @@ def _fingerprint(words: list[str], files: list[Path]) -> str:
     return digest([words, sorted(contents.values())])[:12]
 
 
+def _is_file(path: str | Path) -> bool:
+    try:
+        return Path(path).is_file()
+    except OSError:  # a text that is too long to be a name, such as a prompt
+        return False
+
+
 def _import_root(path: Path) -> Path:
     return next(folder for folder in path.parents if not (folder / "__init__.py").is_file())
 
@@ -110,7 +123,7 @@ def _named_in(path: Path, roots: list[Path]) -> Iterator[Path]:
         return  # importing it will say what is wrong
     for node in ast.walk(tree):
         for candidate in _candidates(node, path, roots):
-            if candidate.is_file():
+            if _is_file(candidate):
                 yield candidate.resolve()
 
 

@@ -10,6 +10,7 @@ from pathlib import Path
 import pytest
 
 import bench
+from bench.agents.spec import agents_of
 from tests.support.agents import agent_file, by_task, model, named, suite
 from tests.support.loopback import Response, completion
 from tests.support.running import cli, run_on, run_words
@@ -152,6 +153,78 @@ def test_a_fault_of_the_endpoint_is_never_the_agents_whatever_it_does_with_it(se
         assert "the disk is full" in rows[one].reason
     assert (rows["passing"].success, rows["passing"].turns) == (True, 2)
     assert rows["cut"].failure == "truncated"
+
+
+def test_an_agent_that_stops_waiting_is_not_charged_with_the_endpoints_fault(serve):
+    code = """
+        import threading
+
+        def agent(session):
+            kind = session.user.split()[0]
+            threading.Thread(target=ask, args=(session, session.messages), daemon=True).start()
+            while not os.path.exists("asked-" + kind):
+                time.sleep(0.02)
+            open("left-" + kind, "w").close()
+            if kind == "swallowed":
+                return "Sorry."
+            raise TimeoutError if kind == "slow" else ValueError("a guardrail fired")
+    """
+
+    def answer(received):
+        kind = received.body["messages"][0]["content"].split()[0]
+        Path(f"asked-{kind}").touch()
+        while not Path(f"left-{kind}").exists():
+            time.sleep(0.02)
+        time.sleep(1.5)
+        if kind == "swallowed":
+            return Response({"error": {"message": "context length exceeded"}}, 400)
+        return model(received)
+
+    given = named("swallowed", "slow", "guarded")
+    rows = by_task(run_on(serve(answer), given, agent=agent_file(code)))
+    assert rows["swallowed"].status == rows["slow"].status == "infra_error"
+    assert "context length exceeded" in rows["swallowed"].reason
+    assert "slower than the agent's own time limit" in rows["slow"].reason
+    assert (rows["guarded"].failure, rows["guarded"].calls) == ("crash", [])
+
+
+def test_a_key_that_the_agent_adds_to_a_call_is_not_stored(serve, monkeypatch, tmp_path):
+    monkeypatch.setenv("SEARCH_API_KEY", KEY)
+    code = """
+        def agent(session):
+            key = os.environ["SEARCH_API_KEY"]
+            session.call("get_weather", {"city": [key]})
+            given = {"city": "City0", "auth": {"token": key}}
+            call = {"id": "a", "function": {"name": "get_weather", "arguments": json.dumps(given)}}
+            told = {"tool_call_id": "a", "content": session.call("get_weather", given)}
+            earlier = [{"role": "assistant", "tool_calls": [call]}, {"role": "tool", **told}]
+            ask(session, session.messages + earlier)
+            return "Done."
+    """
+    row = by_task(run_on(serve(model), suite("City0"), agent=agent_file(code)))["City0"]
+    assert row.calls[1]["arguments"]["auth"] == {"token": "[redacted]"}
+    assert row.final == "Done."
+    for path in filter(Path.is_file, tmp_path.rglob("*")):
+        assert KEY.encode() not in path.read_bytes(), path
+
+
+def test_a_prompt_is_not_taken_for_the_name_of_a_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    prompt = "\u8bf7" * 100 + "notes.md"  # under 255 characters, and over 255 bytes
+    found = agents_of([agent_file(f"PROMPT = {prompt!a}")], [f"sh -c {prompt}"])
+    assert list(found) == ["agent:mine", "agent:sh"]
+
+
+@pytest.mark.parametrize("file", ["support.py", "support/__main__.py"])
+def test_an_edit_to_a_module_that_a_command_runs_is_seen(file, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    Path("support").mkdir()
+    seen = set()
+    for code in ("print(1)", "print(2)"):
+        Path(file).write_text(code)
+        (agent,) = agents_of([], [shlex.join([sys.executable, "-m", "support"])]).values()
+        seen.add(agent.fingerprint)
+    assert len(seen) == 2
 
 
 def test_each_episode_has_a_key_of_its_own_that_ends_with_it(serve):
