@@ -22,6 +22,10 @@ _CODE_TAG = re.compile(r"<code>((?:[^<]++|<(?!/?code>))*+)</code>\s*+\Z")
 _CALLED = re.compile(r"(?<![\w.])(\w++)\(")
 _LOOKS_BACK = re.compile(r"\bI(?: have|['’]ve)?(?: just)? (?:called|used|ran|executed|made)\b")
 _LOOKS_AHEAD = re.compile(r"\b(?:will|now|next|let|again|instead|but|should)\b|['’]ll\b", re.I)
+_POINTS_AT_CODE = re.compile(r":[*_]*+\Z|\b(?:this|following) (?:code|program|call)\b|\bbelow\b")
+_OWNS_A_MISTAKE = re.compile(
+    r"\b(?:mistake|error|typo|bug|wrong|incorrect|invalid|corrected|fix|retry)", re.I
+)
 _STATEMENT = re.compile(r"^(?!def |async def |class |import |from )[^\s#@)]", re.MULTILINE)
 _LONGEST_UNFENCED = 20_000
 
@@ -106,7 +110,9 @@ def _tells_of_the_past(before: str) -> bool:
     """Whether the words before a block introduce code that has already run."""
     line = before.rstrip()[-300:].rpartition("\n")[2]
     sentence = re.split(r"[.!?] ", line)[-1]
-    return bool(_LOOKS_BACK.search(sentence)) and not _LOOKS_AHEAD.search(sentence)
+    # "I made a typo:" and "I ran the search." look back too, but a new program follows them.
+    is_new = _LOOKS_AHEAD.search(sentence) or _OWNS_A_MISTAKE.search(sentence)
+    return bool(_LOOKS_BACK.search(sentence) and _POINTS_AT_CODE.search(sentence)) and not is_new
 
 
 def _program(text: str, run: list[Fence]) -> Reading:

@@ -227,6 +227,7 @@ def test_other_episodes_go_on_while_a_program_spins(monkeypatch):
     "text",
     [
         f"It is 18. I used:\n{block(CALL)}",
+        f"It is 18. I ran this code.\n{block(CALL)}",
         f"Here is one:\n{block('def add(a, b):' + chr(10) + '    return a + b')}",
         f"You could write:\n```text\n{CALL}\n```",
         "Try:\n```sh\nls -l\n```",
@@ -241,6 +242,9 @@ def test_an_answer_may_quote_code(text):
     ("text", "repairs"),
     [
         (f"I used the wrong city. Let me check:\n{block(CALL)}", ()),
+        (f"I made a mistake in the city's name.\n{block(CALL)}", ()),
+        (f"I used another parameter, here is the corrected code:\n{block(CALL)}", ()),
+        (f"I ran the search and found the city.\n{block(CALL)}", ()),
         (f"{block(CALL)}\nOutput: 18\n{block('print(2)')}", ("surplus text dropped",)),
         (f"```\n{CALL}\n```", ("fence labelled otherwise",)),
         (f"<code>\n{CALL}\n</code>", ("no code fence",)),
