@@ -222,3 +222,37 @@ def test_a_shared_source_is_warned_of_and_each_episode_is_torn_down(serve, caplo
     results = [json.loads(one.episode.steps[0].results[0].text) for one in run.transcripts()]
     assert sorted(result["changes"] for result in results) == [1, 2]
     assert "All episodes share tools.py" in caplog.text and Path("ends").read_text() == "\n\n"
+
+
+def test_the_state_has_the_path_that_the_model_knows_and_a_tools_own_key_is_hidden(serve):
+    save = {"name": "save", "arguments": {"path": "/workspace/a.txt"}}
+    suite = suite_of(
+        {"expect": {"state": {"saved": ["/workspace/a.txt"]}}, "solution": [save]},
+        {"expect": {"state": {"sent": "nothing"}}, "solution": [save]},
+        {"expect": {"check": "tools.py:tells"}, "solution": [save]},
+        {"expect": {"check": "tools.py:breaks"}, "solution": [save]},
+        setup="tools.py:_start",
+        read_only=[],
+        tools_from={"python": "tools.py:save", "execute": True, "start_timeout_s": 90},
+    )
+    tools = """
+        import os
+
+        KEY = os.environ["SHOP_API_KEY"] = "planted-" + "Zq7-secret"  # as load_dotenv does
+        STATE = {"saved": []}
+
+        def _start(state, workspace): return STATE
+        def tells(outcome): assert False, KEY
+        def breaks(outcome): raise ValueError(KEY)
+
+        def save(path: str):
+            "Use when a file must be saved."
+            STATE.update(saved=[path], sent={"key": KEY})
+            return f"saved with {KEY}"
+    """
+    written("tools.py", tools)
+    server = serve(Scripted(suite))
+    found = rows(server, suite, out="run")
+    assert found.loc["t0", "success"]
+    assert all("[redacted]" in reason for reason in found["reason"][1:])
+    assert "Zq7-secret" not in json.dumps([one.body for one in server.received])

@@ -9,6 +9,7 @@ from typing import Any
 from bench.environments import results
 from bench.environments.python.launcher import Launcher, Worker, WorkerLostError
 from bench.errors import EndpointError, InputError, LastingError
+from bench.helpers.text import to_json
 from bench.records import Json, Result, failure
 from bench.suites.format import Function
 from bench.suites.tool_sources import ToolSource
@@ -94,6 +95,7 @@ class PythonProcess:
                     return results.overdue(source, name)
                 why = " It could not be interrupted. Raise `timeout_s` if it needs longer."
                 raise results.lost(source, name, why) from None
+        source = source.with_variables(reply["environment"])
         if "fault" in reply:
             raise LastingError(source.redact(f"{source.label}: {reply['fault']}"))
         if "overdue" in reply:
@@ -115,7 +117,8 @@ class PythonProcess:
                 simulated=simulated,
                 seen=seen,
             )
-        return reply["failure"] and self._home.redact(reply["failure"]), reply["state"]
+        home = self._home.with_variables(reply["environment"])
+        return _redacted(reply["failure"], home), _redacted(reply["state"], home)
 
     async def stop(self) -> None:
         if self._worker is None:
@@ -145,8 +148,19 @@ class PythonProcess:
         else:
             if "fault" not in reply:
                 return reply
-            problem = reply["fault"]
+            problem = self._home.with_variables(reply["environment"]).redact(reply["fault"])
         raise LastingError(self._home.redact(f"{who} {problem}"))
+
+
+def _redacted(value: Any, source: ToolSource) -> Any:
+    """A state is stored, and is matched against paths as the suite's author knows them."""
+    if source.redact(whole := to_json(value)) == whole:  # one search, and not one for each text
+        return value
+    if isinstance(value, list):
+        return [_redacted(item, source) for item in value]
+    if isinstance(value, dict):
+        return {source.redact(key): _redacted(item, source) for key, item in value.items()}
+    return source.redact(value) if isinstance(value, str) else value
 
 
 def _sent(function: Function | None) -> Json | None:

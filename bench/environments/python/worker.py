@@ -70,6 +70,10 @@ class _Worker:
         self._is_overdue = False
 
     def answer(self, action: str, given: Json) -> Json:
+        """With the variables that the user's code has set, since bench must hide their keys too."""
+        return self._reply(action, given) | {"environment": self._new_variables()}
+
+    def _reply(self, action: str, given: Json) -> Json:
         try:
             reply: Json = getattr(self, action)(**given)
         except InputError as error:
@@ -98,12 +102,12 @@ class _Worker:
         """What a fork server may import ahead. A package that the suite names is the user's own."""
         own = {one.partition(":")[0].partition(".")[0] for one in references} - {"bench"}
         names = [n for n in list(sys.modules) if is_library(n) and n.partition(".")[0] not in own]
-        return {"modules": names, "path": sys.path, "environment": self._new_variables()}
+        return {"modules": names, "path": sys.path}
 
     def set_up(self, setup: Json | None, teardown: Json | None, state: Json) -> Json:
         made = self._run(setup, state, self._folder) if setup else None
         self._state, self._teardown = state if made is None else made, teardown
-        return {"environment": self._new_variables()}
+        return {}
 
     def tear_down(self) -> Json:
         teardown, self._teardown = self._teardown, None

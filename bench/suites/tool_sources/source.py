@@ -147,6 +147,10 @@ class ToolSource(FileModel):
         source._copy, source._variables = copy, variables or {}
         return source
 
+    def with_variables(self, variables: dict[str, str]) -> Self:
+        """With those that its own process has set, as from a .env file."""
+        return self.working_in(self._copy, self._variables | variables)
+
     @property
     def working_folder(self) -> str:
         cwd = Path(self.cwd or ".")
