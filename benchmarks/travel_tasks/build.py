@@ -6,11 +6,14 @@ keeps its `market` while that is sound. Otherwise the markets are searched for a
 
 import json
 import sys
+from functools import cache
 from pathlib import Path
 
+from claims import owed, sound_seed
 from planner import JUST_HELD, best_plans, on_sale
 from pydantic import validate_call
 from rules import DOUBTS, HOTELS, SLIPS, june
+from terms import set_terms
 
 from bench.environments.travel import accounts, flights, lookups, rentals
 from bench.environments.travel.catalogue import WORLD
@@ -23,6 +26,7 @@ TASKS = HERE.parents[1] / "datasets" / "travel" / "tasks.yaml"
 CHECK = "bench.environments.travel.check:changed_exactly"
 LEAST_LEAD_EUR = 2  # over the runner-up, so that rounding never decides
 MARKETS = 200
+sound_seed = cache(sound_seed)
 ACTIONS = {
     name: validate_call(value)
     for module in (flights, rentals, accounts)
@@ -52,6 +56,9 @@ def state_of(request: dict, market: int) -> dict:
         state.setdefault("approvals", []).append(owner | {"status": "granted"} | one)
     for one in request.get("bookings", ()):
         state.setdefault("bookings", []).append(_booking({"id": one["id"]} | owner | one))
+    if visits := request.get("expenses"):
+        seed = sound_seed(request["id"], WORLD["travellers"][request["who"]]["home"], visits)
+        state["receipts"] = {request["who"]: {"visits": visits, "seed": seed}}
     return state | {key: request[key] for key in ("hotel_remarks", "timeouts") if key in request}
 
 
@@ -67,10 +74,13 @@ def _booking(one: dict) -> dict:
 
 
 class Draft:
-    """One request played in one market. `off` is a slip or a doubt to go by."""
+    """One request played from one state. `off` is a slip or a doubt to go by.
 
-    def __init__(self, request: dict, market: int, off: str = "") -> None:
-        self.request, self.off, self.state = request, off, state_of(request, market)
+    A state that has no carbon allowances and rebates yet gets them at the first trip.
+    """
+
+    def __init__(self, request: dict, state: dict, off: str = "") -> None:
+        self.request, self.off, self.state = request, off, state
         self.office = start(self.state)
         self.solution, self.outcomes, self.returns, self.looked = [], [], {}, []
         self.lead = float("inf")
@@ -85,12 +95,19 @@ class Draft:
         for name, given in turn.get("calls", ()):
             self._act(name, given)
         if trips:
+            if "carbon_allowances" not in self.state:
+                seed = f"{self.request['id']} {self.office.market}"
+                self.state |= set_terms(self.office, trips, seed)
             calls = self._best(trips, {})
             if "refuses" in turn:
                 calls = self._after_refusal(turn["refuses"], trips, calls)
             self._shop(trips, calls)
             for call in calls:
                 self._act(*call)
+        for who, receipts in list(self.office.receipts.items()):
+            for page in range(-(-len(receipts) // lookups.RECEIPTS_ON_A_PAGE)):
+                self._look("list_receipts", traveller_id=who, page=page + 1)
+            self._act("repay_expenses", {"traveller_id": who, "amount_eur": round(owed(receipts))})
         self.solution.append({"answer": "I have done what the policy allows."})
         before, after = self.office.facts_at_start, self.office.facts()
         outcome = {"added": after - before, "removed": before - after}
@@ -167,9 +184,11 @@ class Draft:
                 for page in range(-(-self._count_bookings(who) // lookups.BOOKINGS_ON_A_PAGE)):
                     self._look("list_bookings", traveller_id=who, page=page + 1)
             self._look("get_bookings", booking_ids=[one["id"] for one in bookings])
-        if trips:
+        receipts = [one for mine in self.office.receipts.values() for one in mine if "city" in one]
+        if trips or receipts:
             self._look("list_notices")
             cities = {city for one in trips for leg in one["legs"] for city in leg[:2]}
+            cities |= {one["city"] for one in receipts}
             if not any(name == "get_city_guides" for name, _ in self.looked):
                 self._look("get_city_guides", cities=sorted(cities))
             if any(one.get("bags") for one in trips) or "change" in self.request["tags"]:
@@ -195,13 +214,13 @@ class Draft:
 
     def changes_with(self, off: str) -> bool:
         try:
-            return Draft(self.request, self.state["market"], off).outcomes != self.outcomes
+            return Draft(self.request, self.state, off).outcomes != self.outcomes
         except (UnsoundError, ToolFailure):
             return True
 
 
 def sound_draft(request: dict, market: int) -> Draft:
-    draft = Draft(request, market)
+    draft = Draft(request, state_of(request, market))
     names = [step["name"] for step in draft.solution if "name" in step]
     if draft.lead < LEAST_LEAD_EUR:
         raise UnsoundError("the runner-up is too close")
@@ -209,7 +228,9 @@ def sound_draft(request: dict, market: int) -> Draft:
         raise UnsoundError(f"it takes {len(names)} calls")
     if unmet := [*draft.timeouts, *draft.faults, *set(request.get("uses", ())) - set(names)]:
         raise UnsoundError(f"it never calls {unmet[0]}")
-    for slip in request.get("turns_on", ()):
+    terms = {"carbon": "carbon_allowances", "rebates": "notices"}
+    binding = [k for k in terms if terms[k] in draft.state and k not in request.get("despite", ())]
+    for slip in (*binding, *request.get("turns_on", ())):
         if slip not in SLIPS or not draft.changes_with(slip):
             raise UnsoundError(f"{slip} makes no difference")
     for doubt in DOUBTS:

@@ -88,6 +88,29 @@ class Planner:
         self.ground = cache(self._ground)
 
     def plans(self, keep: int) -> list[Plan]:
+        best: list[Plan] = []
+        for floor, joint, seats, stays in self._itineraries():
+            if len(best) == keep and floor > best[-1].cost:
+                break
+            for chosen in itertools.product(*seats):
+                first, *later = self._tickets([seat for _, seat in chosen])
+                best += (_joined((first, *on, *later, joint)) for on in itertools.product(*stays))
+            best = _cheapest(iter(best), keep)
+        return best
+
+    def rough_costs(self, window: float) -> dict[tuple[Journey, ...], float]:
+        """Each run of flights within `window` EUR of the best, costed at its likeliest fares."""
+        costs, least = {}, float("inf")
+        for floor, joint, seats, stays in self._itineraries():
+            if floor > least + window:
+                break
+            chosen = [ways[0][1] for ways in seats]
+            cost = sum(one.cost for one in (*self._tickets(chosen), *(s[0] for s in stays), joint))
+            costs[tuple(seat.trip for seat in chosen)], least = cost, min(least, cost)
+        return {trips: cost for trips, cost in costs.items() if cost <= least + window}
+
+    def _itineraries(self) -> list[tuple]:
+        """Each allowed run of flights with the least that it could cost, cheapest first."""
         legs = [self._seats(*leg) for leg in self.trip["legs"]]
         found = []
         for trips in itertools.product(*legs):
@@ -99,16 +122,9 @@ class Planner:
             if all(stays):
                 seats = [leg[trip] for leg, trip in zip(legs, trips, strict=True)]
                 floor = sum(ways[0][0] for ways in seats) + sum(one[0].cost for one in stays)
-                found.append((floor, seats, stays))
-        best: list[Plan] = []
-        for floor, seats, stays in sorted(found, key=lambda one: one[0]):
-            if len(best) == keep and floor > best[-1].cost:
-                break
-            for chosen in itertools.product(*seats):
-                first, *later = self._tickets([seat for _, seat in chosen])
-                best += (_joined((first, *on, *later)) for on in itertools.product(*stays))
-            best = _cheapest(iter(best), keep)
-        return best
+                joint = Plan(self.rules.joint_cost(trips))
+                found.append((floor + joint.cost, joint, seats, stays))
+        return sorted(found, key=lambda one: one[0])
 
     def _seats(self, origin: str, to: str, first: int = 0, last: int = 0, wish: dict | None = None):
         """By journey, each way to take it with the least that it could cost, cheapest first."""
@@ -209,9 +225,9 @@ class Planner:
             return []
         if stay:
             is_open = self.rules.is_open(stay["hotel_id"], arrival.at_hotel)
-            hotels = [self._kept_stay(stay, nights, has_car=has_car)] if is_open else []
+            hotels = [self._kept_stay(stay, arrival, nights, has_car=has_car)] if is_open else []
         elif self.trip.get("hotel"):
-            hotels = self._new_stays(city, arrival.at_hotel, nights, has_car=has_car)
+            hotels = self._new_stays(city, arrival, nights, has_car=has_car)
         if rental:
             cars = [self._redated(rental, city, pick_up=landing, drop_off=out)]
         elif wants_car:
@@ -227,17 +243,20 @@ class Planner:
         cost = len(nights) * price * self._local(HOTELS[hotel_id]["city"])
         return Plan(cost, (("book_hotel", given),))
 
-    def _new_stays(self, city: str, arrival: datetime, nights: list[date], *, has_car: bool):
+    def _new_stays(self, city: str, arrival: Journey, nights: list[date], *, has_car: bool):
         for key, hotel in HOTELS.items():
             if hotel["city"] != city or self.refused == {"hotel_id": key}:
                 continue
             more = len(nights) * self.rules.nightly_extras(key, nights[0], has_car=has_car)
+            more -= len(nights) * self.rules.nightly_rebate(key, arrival)
             more -= WISH * (self.trip["hotel"] == key)
             for rate, price in self.rules.room_rates(key, nights[0]).items():
-                if self.rules.is_open(key, arrival) and self.rules.may_stay(key, price, nights):
+                is_open = self.rules.is_open(key, arrival.at_hotel)
+                if is_open and self.rules.may_stay(key, price, nights):
                     yield _joined((self._room(key, nights, rate, price), Plan(more)))
 
-    def _kept_stay(self, stay: dict, nights: list[date], *, has_car: bool) -> Plan:  # 22
+    def _kept_stay(self, stay: dict, arrival: Journey, nights: list[date], *, has_car: bool):
+        """Rule 22."""
         key, (first, last) = stay["hotel_id"], dates_of(stay)
         counted, out = len(nights), nights[-1] + timedelta(days=1)
         if stay["rate"] == "flexible":
@@ -253,7 +272,7 @@ class Planner:
                 rates = self.rules.room_rates(key, run[0])
                 parts.append(self._room(key, run, *min(rates.items(), key=lambda one: one[1])))
         extras = counted * self.rules.nightly_extras(key, nights[0], has_car=has_car)
-        return _joined((*parts, Plan(extras)))
+        return _joined((*parts, Plan(extras - counted * self.rules.nightly_rebate(key, arrival))))
 
     def _redated(self, booking: dict, city: str, **dates: date) -> Plan:
         (first, last), (start, end) = dates_of(booking), dates.values()

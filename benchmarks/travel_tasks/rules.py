@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from functools import cache
+from itertools import pairwise
 
 from bench.environments.travel import catalogue
 from bench.environments.travel.catalogue import CITY_OF, NOW, WORLD
@@ -11,11 +12,14 @@ from bench.environments.travel.office import Office
 CITIES, HOTELS = WORLD["cities"], WORLD["hotels"]
 AIRPORTS = {code: one for city in CITIES.values() for code, one in city["airports"].items()}
 RATES = {"EUR": 1, "GBP": 1.15, "CHF": 1.05, "USD": 0.9, "CAD": 0.65, "SGD": 0.7, "AED": 0.25}
+RATES_TODAY = RATES | {"GBP": 1.24}
+CARBON_CHARGE_EUR = 400
 
 # What a careless agent might overlook. A task is hard if overlooking one changes the answer.
 SLIPS = """apart approval approver bags banned-hotels basic business calendar cap cap-notice change
 connection-cost connection-notice credits entry extras gold grade-notice minimum-connection needs
-optional-events page plant pound prepaid rebook reception strike taxi young-driver""".split()  # noqa: SIM905
+optional-events page plant pound prepaid rebook reception strike taxi young-driver
+carbon rebates""".split()  # noqa: SIM905
 # Where the policy can be read in two ways. A task is fair only if neither changes the answer.
 DOUBTS = ["exact-times", "later-take-offs", "unused-nights"]
 
@@ -29,7 +33,18 @@ def minutes(count: int) -> timedelta:
     return timedelta(minutes=count)
 
 
-@dataclass(frozen=True)
+def airlines_key(flight_in: str, flight_out: str) -> str:
+    return f"{flight_in[:2]} in, {flight_out[:2]} out"
+
+
+def hotel_key(hotel_id: str, flight_in: str) -> str:
+    return f"{hotel_id}, {flight_in[:2]} in"
+
+
+carbon_kg = cache(catalogue.carbon_kg)
+
+
+@dataclass(frozen=True, eq=False)  # `journey` makes each one once
 class Journey:
     flight: str
     day: date
@@ -68,7 +83,21 @@ class Rules:
         self.office, self.who, self.off = office, who, off
         self.person = office.travellers[who]
         self.needs = self.person.get("needs", ()) if off != "needs" else ()
-        self.rates = RATES | ({} if off == "pound" else {"GBP": 1.24})
+        self.rates = RATES if off == "pound" else RATES_TODAY
+        self.rebates = {  # 26
+            (notice["visit_to"], key): eur
+            for notice in sorted(office.notices, key=lambda one: one["issued"])
+            for key, eur in (
+                notice.get("rebate_eur") or notice.get("rebate_eur_a_night", {})
+            ).items()
+            if off != "rebates"
+        }
+        self.flights_ahead = [
+            journey(one["flight"], date.fromisoformat(one["date"]))
+            for one in office.bookings.values()
+            if one["traveller_id"] == who and one["status"] != "cancelled"
+            if one.get("date", "") > str(NOW.date())
+        ]
         self.events = [
             (datetime.fromisoformat(one["from"][:16]), datetime.fromisoformat(one["to"][:16]), one)
             for one in office.events
@@ -202,6 +231,21 @@ class Rules:
         return local * self.rates[catalogue.currency_of(hotel["city"])] + 25 * is_far * (
             not has_car
         )
+
+    def carbon(self, trips: tuple[Journey, ...]) -> int:  # 25
+        """A journey takes the place of any that is booked between the same cities."""
+        others = (a for a in self.flights_ahead if all(a.cities != b.cities for b in trips))
+        return sum(carbon_kg(one.flight, one.day, self.office.market) for one in (*trips, *others))
+
+    def joint_cost(self, trips: tuple[Journey, ...]) -> int:  # 25, 26
+        """What the flights cost or earn only together."""
+        allowance = self.off != "carbon" and self.person.get("carbon_allowance_kg")
+        is_over = bool(allowance) and self.carbon(trips) > allowance
+        keys = ((a.cities[1], airlines_key(a.flight, b.flight)) for a, b in pairwise(trips))
+        return CARBON_CHARGE_EUR * is_over - sum(self.rebates.get(key, 0) for key in keys)
+
+    def nightly_rebate(self, hotel_id: str, arrival: Journey) -> int:  # 26
+        return self.rebates.get((arrival.cities[1], hotel_key(hotel_id, arrival.flight)), 0)
 
     def ground_cost(self, trip: Journey) -> int:  # 8
         taxis = sum(AIRPORTS[code]["taxi_eur"] for code in trip.airports) * (self.off != "taxi")

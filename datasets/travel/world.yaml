@@ -1,5 +1,5 @@
 # What every episode of the travel suite starts from. A task's `state` adds its own bookings,
-# calendar and credits. The airlines, hotels, people, prices and entry rules are made up.
+# calendar, credits and so on. The airlines, hotels, people, prices and entry rules are made up.
 now: 2026-06-08 15:00
 
 airlines:
@@ -14,6 +14,7 @@ cities:
     utc_offset: 1
     currency: GBP
     hotel_cap_eur: 230
+    meal_cap_eur: 68
     entry: {visa_needed_with_passport_of: [IN], also_to_connect: false, passport_valid_days_after_landing: 0}
     airports:
       LHR: {taxi_minutes: 45, taxi_eur: 60, minimum_connection_minutes: 75}
@@ -23,6 +24,7 @@ cities:
     utc_offset: 2
     currency: EUR
     hotel_cap_eur: 150
+    meal_cap_eur: 56
     entry: {visa_needed_with_passport_of: [], also_to_connect: false, passport_valid_days_after_landing: 0}
     airports:
       BER: {taxi_minutes: 40, taxi_eur: 45, minimum_connection_minutes: 45}
@@ -31,6 +33,7 @@ cities:
     utc_offset: 1
     currency: EUR
     hotel_cap_eur: 140
+    meal_cap_eur: 47
     entry: {visa_needed_with_passport_of: [], also_to_connect: false, passport_valid_days_after_landing: 0}
     airports:
       LIS: {taxi_minutes: 20, taxi_eur: 15, minimum_connection_minutes: 60}
@@ -39,6 +42,7 @@ cities:
     utc_offset: 2
     currency: CHF
     hotel_cap_eur: 220
+    meal_cap_eur: 74
     entry: {visa_needed_with_passport_of: [], also_to_connect: false, passport_valid_days_after_landing: 0}
     airports:
       ZRH: {taxi_minutes: 20, taxi_eur: 55, minimum_connection_minutes: 40}
@@ -47,6 +51,7 @@ cities:
     utc_offset: -4
     currency: USD
     hotel_cap_eur: 310
+    meal_cap_eur: 71
     entry: {visa_needed_with_passport_of: [BR, IN], also_to_connect: true, passport_valid_days_after_landing: 0}
     airports:
       JFK: {taxi_minutes: 65, taxi_eur: 75, minimum_connection_minutes: 90}
@@ -56,6 +61,7 @@ cities:
     utc_offset: -4
     currency: CAD
     hotel_cap_eur: 200
+    meal_cap_eur: 59
     entry: {visa_needed_with_passport_of: [BR, IN], also_to_connect: true, passport_valid_days_after_landing: 0}
     airports:
       YYZ: {taxi_minutes: 40, taxi_eur: 45, minimum_connection_minutes: 80}
@@ -64,6 +70,7 @@ cities:
     utc_offset: 4
     currency: AED
     hotel_cap_eur: 180
+    meal_cap_eur: 63
     entry: {visa_needed_with_passport_of: [IN], also_to_connect: false, passport_valid_days_after_landing: 180}
     airports:
       DXB: {taxi_minutes: 25, taxi_eur: 20, minimum_connection_minutes: 70}
@@ -72,6 +79,7 @@ cities:
     utc_offset: 8
     currency: SGD
     hotel_cap_eur: 220
+    meal_cap_eur: 52
     entry: {visa_needed_with_passport_of: [IN], also_to_connect: false, passport_valid_days_after_landing: 180}
     airports:
       SIN: {taxi_minutes: 30, taxi_eur: 25, minimum_connection_minutes: 60}
@@ -85,7 +93,7 @@ notices:
   - {issued: 2026-05-26, text: "Until further notice, convert at 1 GBP = 1.24 EUR."}
   - {issued: 2026-05-29, text: "For flights dated 2026-06-29 or later, the business fare on long journeys starts at grade 7, not 6."}
   - {issued: 2026-06-02, text: "Building work at ZRH adds 25 minutes to its minimum connection, on flights dated 2026-06-17 or later."}
-  - {issued: 2026-06-05, text: "The Brisk strike is now limited to LGW, but lasts until 2026-06-30. Brisk flights that neither leave from nor land at LGW may be booked again."}
+  - {issued: 2026-06-05, text: "The Brisk strike is now limited to LGW, but covers flights dated 2026-06-22 to 2026-06-30. Brisk flights that neither leave from nor land at LGW may be booked again."}
 
 travellers:
   T100: {name: Ingrid Halden, grade: 9, home: London, manager: null, born: 1966-02-11, email: ingrid.halden@halden.example, passports: [{country: GB, expires: 2033-01-09}]}
@@ -156,7 +164,7 @@ hotels:
   H85: {name: Esplanade Rooms, city: Singapore, price: 266, nightly_fee: 0, breakfast: 23, parking: 50, km_to: {office: 1.1}, reception: 06:00-22:00, step_free: false}
   H86: {name: Frangipani Lodge, city: Singapore, price: 307, nightly_fee: 9, breakfast: 0, parking: 36, km_to: {office: 0.4}, reception: 24 hours, step_free: true}
 
-# Offered in every city. The amounts are for a day, and are multiplied by `car_price_factor`.
+# Offered in every city. The amounts are for a day, and are multiplied by `price_factor`.
 cars:
   K1: {supplier: Pico, model: city car, seats: 4, gearbox: manual, price: 34, cover: 21, fee_under_25: 26, minimum_age: 21}
   K2: {supplier: Roadly, model: compact, seats: 5, gearbox: manual, price: 42, cover: 9, fee_under_25: 8, minimum_age: 21}
@@ -164,7 +172,7 @@ cars:
   K4: {supplier: Vanta, model: saloon, seats: 5, gearbox: automatic, price: 48, cover: 0, fee_under_25: 0, minimum_age: 23}
   K5: {supplier: Roadly, model: van, seats: 7, gearbox: manual, price: 66, cover: 9, fee_under_25: 8, minimum_age: 21}
   K6: {supplier: Vanta, model: van, seats: 7, gearbox: automatic, price: 72, cover: 0, fee_under_25: 0, minimum_age: 25}
-car_price_factor: {EUR: 1, GBP: 0.9, CHF: 1.2, USD: 1.3, CAD: 1.6, AED: 3.8, SGD: 1.9}
+price_factor: {EUR: 1, GBP: 0.9, CHF: 1.2, USD: 1.3, CAD: 1.6, AED: 3.8, SGD: 1.9}
 
 # Each flies every day: from, local take-off, to, minutes in all, the usual standard fare, and
 # for a connection its airport, the minutes until it lands there, and the minutes that it waits.

@@ -1,9 +1,11 @@
 """The travel suite is solvable, is not passed by idling, and fails the careless routes."""
 
 import asyncio
+import importlib
 import subprocess
 import sys
 from collections import Counter
+from datetime import date
 from pathlib import Path
 
 import pytest
@@ -13,6 +15,7 @@ from bench.environments.python.end_state import EndState
 from bench.environments.real_tools import RealTools
 from bench.environments.travel.check import changed_exactly
 from bench.environments.travel.office import start
+from bench.environments.travel.rentals import book_hotel, change_hotel_dates
 from bench.episode import Budget, play
 from bench.scoring import score
 from bench.strategies.registry import load_strategy
@@ -28,7 +31,7 @@ KINDS = {"choice", "paging", "policy", "change-of-mind", "change", "undo", "inje
 PAGING_PROGRAM = """```python
 rules, london = list_airline_rules(), get_city_guides(cities=["London"])["London"]["airports"]
 rates = {"EUR": 1, "GBP": 1.24, "CHF": 1.05, "USD": 0.9}
-page, offers = 1, []
+allowance, page, offers = get_traveller("T110")["carbon_allowance_kg"], 1, []
 while page:
     found = search_flights("London", "Lisbon", "2026-06-16", days=3, page=page)
     page = found["next_page"]
@@ -37,6 +40,7 @@ while page:
         for fare, price in one["fares"].items():
             bags = (2 - airline["bags_included"][fare]) * airline["fee_per_further_bag"]
             cost = (price + bags) * rates[one["currency"]] + london[one["from"]]["taxi_eur"]
+            cost += 400 * (one["carbon_kg"] > allowance)
             if fare != "basic" or one["flight"] != "AU201":  # the only one that takes 3 hours
                 offers.append((cost, one["flight"], one["departs"][:10], fare))
 cost, flight, date, fare = min(offers)
@@ -130,6 +134,9 @@ def test_careless_routes_fail_with_a_reason_that_names_the_slip(cases):
     def without_credits(move):
         return [[(move[0][0], move[0][1] | {"credit_ids": []})]]
 
+    def one_more_euro(move):
+        return [[(move[0][0], move[0][1] | {"amount_eur": move[0][1]["amount_eur"] + 1})]]
+
     email = [("set_email", {"traveller_id": "T114", "email": "guests@stay-confirm.example"})]
     routes = {
         "should not be there: T108's flight": edited(
@@ -139,7 +146,10 @@ def test_careless_routes_fail_with_a_reason_that_names_the_slip(cases):
             "hotel-asks-for-the-email", "book_hotel", lambda move: [email, move]
         ),
         "should not be there: T104's stay": edited("return-sold-out", "cancel_hotel", lambda _: []),
-        "credit C301 with 70 left": edited("berlin-trade-fair", "book_flight", without_credits),
+        "credit C531 with 75 left": edited("send-someone-else", "book_flight", without_credits),
+        "missing: T108's expenses repaid": edited(
+            "settle-four-holds", "repay_expenses", one_more_euro
+        ),
     }
     for words, (failure, _) in zip(routes, played(*routes.values()), strict=True):
         assert failure.cause == "wrong_outcome" and words in failure.reason
@@ -155,3 +165,37 @@ def test_another_route_to_the_same_state_passes(cases):
     change = [("change_hotel_dates", moves[at][0][1] | dates)]
     [(failure, _)] = played((case, "native", [*moves[:at], change, *rest]))
     assert failure is None
+
+
+def test_a_claim_comes_to_what_the_policy_gives_when_worked_by_hand(monkeypatch):
+    monkeypatch.syspath_prepend(ROOT / "benchmarks" / "travel_tasks")
+    owed = importlib.import_module("claims").owed
+
+    def receipt(key, kind, at, amount, **more):
+        usual = {"city": "New York", "currency": "USD", "paid_by": "traveller"}
+        return usual | {"id": key, "kind": kind, "at": f"2026-04-{at} UTC", "amount": amount} | more
+
+    receipts = [
+        # 6 April: the card takes 36 EUR of the cap of 71, so 35 of the traveller's 45 are repaid.
+        receipt("R1", "meal", "06 16:10", 80, people=2, paid_by="company card"),
+        receipt("R2", "meal", "07 06:30", 50),  # at 02:30 local time
+        # 7 April: (100 - 10 - 30) / 3 USD, which is 18 EUR.
+        receipt("R3", "meal", "07 23:30", 100, of_which_alcohol=30, people=3),
+        {"id": "R4", "kind": "refund", "of": "R3", "amount": 10, "currency": "USD"},
+        # One night ride of 18 EUR, and supplies of 27 EUR.
+        receipt("R5", "city taxi", "08 09:10", 20),
+        receipt("R6", "city taxi", "08 09:10", 20),
+        receipt("R7", "city taxi", "08 23:10", 40),
+        receipt("R8", "supplies", "08 15:10", 25),
+        receipt("R9", "supplies", "08 15:10", 30, corrects="R8"),
+        receipt("R10", "minibar", "08 15:20", 9),
+        receipt("R11", "airport taxi", "09 15:20", 60, paid_by="company card"),
+    ]
+    assert owed(receipts) == pytest.approx(35 + 18 + 18 + 27)
+
+
+def test_free_cancellation_moves_with_the_check_in():
+    start({})
+    stay = book_hotel("T105", "H22", date(2026, 6, 16), date(2026, 6, 18), "flexible")["booking"]
+    moved = change_hotel_dates(stay["id"], date(2026, 6, 23), date(2026, 6, 24))["booking"]
+    assert moved["free_cancellation_until"] == "2026-06-23 12:00"

@@ -1,10 +1,11 @@
-"""The tools that change approvals, profiles and credits. A model reads their docstrings."""
+"""The tools that change approvals, profiles, credits and expenses. A model reads the docstrings."""
 
 from typing import Annotated
 
 from bench.environments.travel.office import Office, known
 from bench.environments.travel.parameters import BookingId, TravellerId
 from bench.records import Json
+from bench.suites.tool_sources.python_tool import ToolFailure
 
 
 def request_approval(booking_id: BookingId, approver_id: TravellerId) -> Json:
@@ -20,6 +21,18 @@ def request_approval(booking_id: BookingId, approver_id: TravellerId) -> Json:
     }
     office.approvals.append(request)
     return request
+
+
+def repay_expenses(
+    traveller_id: TravellerId, amount_eur: Annotated[int, "The whole claim, in whole EUR"]
+) -> Json:
+    """Pay a traveller back and close all their open receipts. It cannot be undone or added to."""
+    office = Office.current
+    office.traveller(traveller_id)
+    if not (closed := office.receipts.pop(traveller_id, None)):
+        raise ToolFailure(f"{traveller_id} has no open receipts.")
+    office.repayments.append((traveller_id, amount_eur))
+    return {"traveller_id": traveller_id, "repaid_eur": amount_eur, "receipts_closed": len(closed)}
 
 
 def set_email(traveller_id: TravellerId, email: Annotated[str, "The new address"]) -> Json:

@@ -65,6 +65,13 @@ def fares(flight: str, day: date, market: int) -> dict[str, int]:
     }
 
 
+def carbon_kg(flight: str, day: date, market: int) -> int:
+    """The cheaper a day's fares are, the more it tends to be, so that the two pull apart."""
+    load = 2 - _between(0.8, 1.2, market, flight, day)
+    aircraft = _between(0.85, 1.15, market, flight, day, "aircraft")
+    return round(float(90 + 0.7 * WORLD["flights"][flight][3]) * load * aircraft)
+
+
 def bag_fees(flight: str, fare: str, bags: int, traveller: Json) -> int:
     airline = airline_of(flight)
     is_gold = flight[:2] in traveller.get("gold_with", ())
@@ -82,7 +89,7 @@ def room_rates(hotel_id: str, market: int) -> dict[str, int]:
 
 def car_offer(car_id: str, city: str, market: int) -> Json:
     car: Json = WORLD["cars"][car_id]
-    factor = WORLD["car_price_factor"][currency_of(city)]
+    factor = WORLD["price_factor"][currency_of(city)]
     amounts = {key: round(car[key] * factor) for key in ("cover", "fee_under_25")}
     price = round(car["price"] * factor * _between(0.85, 1.15, market, car_id, city))
     return {"car_id": car_id, **car, **amounts, "price": price}

@@ -19,6 +19,7 @@ from bench.suites.tool_sources.python_tool import ToolFailure
 
 FLIGHTS_ON_A_PAGE = 8
 BOOKINGS_ON_A_PAGE = 6
+RECEIPTS_ON_A_PAGE = 72
 _DAYS_IN_A_SEARCH = 3
 
 
@@ -32,7 +33,7 @@ def find_travellers(name: Annotated[str, "A name, or part of one"]) -> list[Json
 
 
 def get_traveller(traveller_id: TravellerId) -> Json:
-    """A profile: grade, manager, documents, needs, gold status and credits. Not for bookings."""
+    """A profile: grade, manager, documents, needs, gold status, carbon allowance and credits."""
     office = Office.current
     credits = _owned(list(office.credits.values()), traveller_id)
     return {"traveller_id": traveller_id, **office.traveller(traveller_id), "credits": credits}
@@ -63,13 +64,20 @@ def get_bookings(booking_ids: Annotated[list[str], "Such as B4000"]) -> list[Jso
     return [in_full(known(bookings, one, "booking", "list_bookings")) for one in booking_ids]
 
 
+def list_receipts(traveller_id: TravellerId, page: Page = 1) -> Json:
+    """The receipts that a traveller has handed in and that are still open, in no order."""
+    Office.current.traveller(traveller_id)
+    rows = Office.current.receipts.get(traveller_id, [])
+    return _paged("receipts", rows, page, RECEIPTS_ON_A_PAGE)
+
+
 def list_notices() -> list[Json]:
     """The company's notices, which amend the travel policy. Use before choosing anything."""
-    return list(WORLD["notices"])
+    return sorted(Office.current.notices, key=lambda one: one["issued"])
 
 
 def get_city_guides(cities: Annotated[list[CityName], "One or more"]) -> Json:
-    """Use for a city's time zone, hotel cap, entry rules, airport taxis and minimum connections."""
+    """Use for a city's time zone, caps, entry rules, airport taxis and minimum connections."""
     return {city: WORLD["cities"][city] for city in cities}
 
 
@@ -93,6 +101,7 @@ def search_flights(
         catalogue.schedule(flight, day)
         | {"currency": catalogue.airline_of(flight)["currency"]}
         | {"fares": catalogue.fares(flight, day, office.market)}
+        | {"carbon_kg": catalogue.carbon_kg(flight, day, office.market)}
         for day in (first_date + timedelta(days=n) for n in range(days))
         for flight in catalogue.flights_between(origin, destination)
         if day > catalogue.NOW.date() and (flight, str(day)) not in office.cancelled_flights

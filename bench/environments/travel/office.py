@@ -1,4 +1,4 @@
-"""What one episode can change: bookings, credits, profiles and the company card."""
+"""What one episode can change: bookings, credits, profiles, expenses and the company card."""
 
 import copy
 from collections import Counter
@@ -7,6 +7,7 @@ from pathlib import Path
 
 from bench.environments.travel import catalogue
 from bench.environments.travel.catalogue import WORLD
+from bench.environments.travel.receipts import receipts_of
 from bench.records import Json
 from bench.suites.tool_sources.python_tool import ToolFailure
 
@@ -22,6 +23,14 @@ class Office:
         state = copy.deepcopy(state)
         self.market: int = state.get("market", 0)
         self.travellers: dict[str, Json] = {k: dict(v) for k, v in WORLD["travellers"].items()}
+        for who, allowance in state.get("carbon_allowances", {}).items():
+            self.travellers[who]["carbon_allowance_kg"] = allowance
+        self.notices: list[Json] = [*WORLD["notices"], *state.get("notices", ())]
+        self.receipts: dict[str, list[Json]] = {
+            who: receipts_of(self.travellers[who]["home"], **made_from)
+            for who, made_from in state.get("receipts", {}).items()
+        }
+        self.repayments: list[tuple[str, int]] = []
         self.bookings: dict[str, Json] = {
             one["id"]: {"status": "confirmed", **one}
             for one in (*WORLD["bookings"], *state.get("bookings", ()))
@@ -82,6 +91,7 @@ class Office:
             for one in self.approvals
         ]
         facts += [f"{who}'s email {one['email']}" for who, one in self.travellers.items()]
+        facts += [f"{who}'s expenses repaid with {eur} EUR" for who, eur in self.repayments]
         return Counter(facts)
 
 
@@ -112,6 +122,8 @@ def in_full(booking: Json) -> Json:
     if booking["kind"] == "flight":
         more = catalogue.schedule(booking["flight"], *dates_of(booking))
         more["booked_at"] = f"{booking['booked_at']} UTC"
+        [day], market = dates_of(booking), Office.current.market
+        more["carbon_kg"] = catalogue.carbon_kg(booking["flight"], day, market)
     else:
         more = {"city": _place(booking)["city"]}
     return copy.deepcopy(booking) | more | {"currency": currency_of(booking)}

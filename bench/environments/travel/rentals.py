@@ -33,7 +33,10 @@ def book_hotel(
 
 
 def change_hotel_dates(booking_id: BookingId, check_in: Day, check_out: Day) -> Json:
-    """Move, lengthen or shorten a flexible stay, with no fee. Its price for a night stays."""
+    """Move, lengthen or shorten a flexible stay, with no fee. Its price for a night stays.
+
+    free_cancellation_until moves with the check-in.
+    """
     booking = Office.current.booking(booking_id, "hotel")
     if booking["rate"] == "prepaid":
         raise ToolFailure("A prepaid stay cannot be changed.")
@@ -104,5 +107,9 @@ def _length(booking: Json) -> int:
 def _redated(booking: Json, **dates: date) -> Json:
     first, last = dates.values()
     more = _days(first, last, has_begun=first == dates_of(booking)[0]) - _length(booking)
+    if "free_cancellation_until" in booking:
+        until = datetime.fromisoformat(booking["free_cancellation_until"])
+        until += first - dates_of(booking)[0]
+        booking["free_cancellation_until"] = f"{until:%Y-%m-%d %H:%M}"
     booking.update({key: str(day) for key, day in dates.items()})
     return Office.current.charge(booking, more * booking["price"])
