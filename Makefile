@@ -16,7 +16,7 @@ run: install
 	$(BIN)/bench run --suite weather
 
 test: install
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist worksteal
 
 lint: install
 	$(BIN)/ruff check .

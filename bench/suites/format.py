@@ -103,7 +103,8 @@ class Execution(FileModel):
     timeout_s: float
     # May hold absolute paths and a command line, so it stays out of every stored run.
     address: str = Field(default="", exclude=True, repr=False)
-    fingerprint: str = ""  # of code that has no file, such as a notebook's
+    # Of code that has no file, such as a notebook's.
+    fingerprint: str = Field(default="", exclude_if=lambda value: not value)
 
 
 class ToolSpec(FileModel):

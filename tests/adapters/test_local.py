@@ -30,12 +30,18 @@ def weights(need):
         need(False, f"the model hub cannot be reached: {error}")
 
 
+@pytest.fixture(autouse=True)
+def one_thread(monkeypatch):
+    """Two threads would mostly wait for each other, while another test has the second core."""
+    monkeypatch.setattr("bench.adapters.local.process.usable_cores", lambda: 1)
+
+
 @pytest.fixture
 def llama_server(weights):
     """llama.cpp's own server, with the model's stock chat template."""
     script = Path(trained_format.__file__).with_name("server.py")
     settings = {"path": str(weights), "key": "test-key", "slots": 1, "context": 2048}
-    settings |= {"threads": 2, "scratch": ".", "memory_bytes": 2**31}
+    settings |= {"threads": 1, "scratch": ".", "memory_bytes": 2**31}
     with subprocess.Popen(
         [sys.executable, "-P", script], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
     ) as process:

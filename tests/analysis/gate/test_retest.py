@@ -261,7 +261,7 @@ def test_an_agent_is_not_told_to_retest_and_is_refused_if_it_asks(serve, capsys,
     server = serve(lambda got: completion("No.") if b"EDIT" in got.raw else agents.model(got))
     for out, system in {"before": "Hello.", "after": "EDIT"}.items():
         agent = agents.agent_file(f"def agent(session): return loop(session, system={system!r})")
-        agents.run(server, agents.suite("City0"), agent=agent, out=out)
+        run_on(server, agents.suite("City0"), agent=agent, out=out)
     server.received.clear()
     assert cli("compare", "before", "after") == 0
     assert "--must-pass" in (said := capsys.readouterr().err) and "--retest" not in said
