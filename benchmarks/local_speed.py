@@ -62,6 +62,7 @@ def main() -> None:
     parser.add_argument("--model", default="local")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--llama-bench", default=built_program("llama-bench") or "llama-bench")
+    parser.add_argument("--wheel", action="store_true", help="also time the prebuilt llama.cpp")
     given = parser.parse_args()
     endpoint = profiles.resolve(given.model)
     slots = endpoint.concurrency
@@ -69,10 +70,11 @@ def main() -> None:
         "`llama-bench`, one sequence": lambda: theirs(given.llama_bench, endpoint),
         "bench, one request": lambda: asyncio.run(ours(endpoint, 1)),
         f"bench, {slots} requests with one prompt": lambda: asyncio.run(ours(endpoint, slots)),
-        "bench on the wheel, one request": lambda: asyncio.run(
-            ours(endpoint, 1, server="xllamacpp")
-        ),
     }
+    if given.wheel:
+        ways["bench on the wheel, one request"] = lambda: asyncio.run(
+            ours(endpoint, 1, server="xllamacpp")
+        )
     rounds = [[measure() for measure in ways.values()] for _ in range(given.rounds)]
     print(f"{engine_of(endpoint)}\n\n| Tokens a second | Prompt | Output |\n|---|--:|--:|")
     for name, results in zip(ways, zip(*rounds, strict=True), strict=True):

@@ -90,7 +90,8 @@ def as_markdown(found: pd.DataFrame) -> str:
         ],
     )
     for model, rows in found[~was_run].groupby("model", sort=False):
-        lines += ["", f"**Not run on {model}:** {'; '.join(rows['advice'])}."]
+        missing = "every comparison" if len(rows) == len(ADVICE) else "; ".join(rows["advice"])
+        lines += ["", f"**Not run on {model}:** {missing}."]
     return "\n".join(lines)
 
 
@@ -117,9 +118,8 @@ def _markdown_table(header: list[str], rows: list[list[str]]) -> list[str]:
 def side_by_side(weather: dict[str, bench.Run]) -> Figure:
     figure = Figure(figsize=(9, 2.4 * len(weather)), layout="constrained")
     places = figure.subplots(len(weather), squeeze=False, sharex=True)[:, 0]
-    for ax, (model, run) in zip(places, weather.items(), strict=True):
+    for ax, run in zip(places, weather.values(), strict=True):
         run.plot(ax)
-        ax.set_title(model)
     return figure
 
 
