@@ -6,6 +6,7 @@ from typing import Any
 
 from bench.adapters.base import Adapter, Endpoint
 from bench.adapters.incoming import watched
+from bench.adapters.registry import traits_of
 from bench.adapters.retry import Retrying
 from bench.adapters.wire import decode_body, dig
 from bench.doctor import official_sdk
@@ -117,6 +118,8 @@ class BothWays:
         return ProbeResult("ok", f"{same}; {varied}" if self._unsteady else same)
 
     def _on_sdk(self) -> ProbeResult:
+        if traits_of(self._endpoint.adapter).embedded:  # whose calls bench may read out of the text
+            return ProbeResult("unknown", "only bench can talk to an embedded model's server")
         oddities = ", ".join(_distinct(reply.oddities for reply in self._replies))
         if self._sdk_problems:
             cause = f"\nThe server's oddities: {oddities}" if oddities else ""

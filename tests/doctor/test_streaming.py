@@ -1,10 +1,15 @@
 """The doctor's probes, streamed and plain, against servers that differ between the two."""
 
+import asyncio
 import re
 from dataclasses import replace
 
 import pytest
 
+from bench.adapters import profiles
+from bench.adapters.chat import ChatAdapter
+from bench.doctor.streaming import BothWays
+from bench.records import Request
 from tests.doctor.test_doctor import Server
 from tests.support.loopback import Response
 from tests.support.providers import Responses, Turn
@@ -77,6 +82,22 @@ def test_a_model_that_varies_is_not_called_a_difference(serve, capsys):
     turns = [Turn(f"Reply {number}") for number in range(99)]
     found, out = examined(capsys, "responses/m", serve(streaming(Responses(*turns))))
     assert (found[SAME], found[SDK]) == ("unknown", "ok") and "another reply each time" in out
+
+
+def test_the_sdk_is_not_blamed_for_calls_that_bench_reads_from_an_embedded_models_text(serve):
+    class ReadingCalls(ChatAdapter):
+        async def complete(self, request):
+            call = {"function": {"name": "f", "arguments": {}}}
+            return replace(await super().complete(request), tool_calls=(call,))
+
+    async def finding(adapter):
+        endpoint = profiles.resolve("openai/m", serve(streaming(Server())).url)
+        both = BothWays(inner := ReadingCalls(endpoint), replace(endpoint, adapter=adapter))
+        await both.complete(Request([{"role": "user", "content": "Hi"}], temperature=0))
+        await inner.aclose()
+        return dict(both.findings())[SDK].status
+
+    assert [asyncio.run(finding(name)) for name in ("openai", "local")] == ["broken", "unknown"]
 
 
 def test_the_sdk_needs_a_responses_streams_first_event(serve, capsys):
