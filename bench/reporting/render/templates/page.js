@@ -57,8 +57,10 @@ function showTranscripts(task) {
   });
   byId("previous").disabled = !neighbour(task, -1);
   byId("next").disabled = !neighbour(task, 1);
-  if (!viewer.open) viewer.showModal();
-  if (document.activeElement.disabled) byId("close").focus();
+  const opens = !viewer.open;
+  if (opens) viewer.showModal();
+  // Not `autofocus`: Chromium logs a complaint about it when the address has a fragment.
+  if (opens || document.activeElement.disabled) byId("close").focus();
   byId("transcripts").scrollTo(0, 0);
 }
 
