@@ -7,7 +7,7 @@ from typing import Any
 from bench.helpers.text import to_json
 from bench.records import Answer, Call, Calls, Reading, Reply, Request, Step, Task
 from bench.strategies.base import text_messages
-from bench.strategies.json_calls import read_arguments, read_call
+from bench.strategies.json_calls import one_object, read_call
 from bench.strategies.json_mode import read_answer, read_json_reply
 from bench.strategies.prompts import Prompt
 from bench.strategies.slots import missing_slots, typed_slots
@@ -56,7 +56,7 @@ def _read_intent(value: Any, repairs: list[str]) -> Calls | Answer | None:
         return None
     intent, answer = value.get("intent"), value.get("answer")
     if isinstance(intent, str) and intent.lower() not in ("none", ""):
-        slots = read_arguments(intent, value.get("slots", {}), repairs)[0]
+        slots = one_object(intent, value.get("slots", {}), repairs)
         if not answer:
             return Calls((Call(intent, slots),))
         repairs.append("answer beside a call dropped")

@@ -123,7 +123,7 @@ def read_call(value: Any, repairs: list[str]) -> Call | None:
     if (name_key, arguments_key) != ("name", "arguments"):
         repairs.append("call under other keys")
     if arguments_key is not None:
-        return Call(name, _one_object(name, value[arguments_key], repairs))
+        return Call(name, one_object(name, value[arguments_key], repairs))
     if not name[:1].islower():
         return None  # data, such as {"name": "Paris", "temp_c": 18}
     if value.keys() - {name_key, *_HARMLESS_KEYS}:
@@ -152,7 +152,7 @@ def read_arguments(name: str, given: Any, repairs: list[str]) -> list[Json]:
     return values
 
 
-def _one_object(name: str, given: Any, repairs: list[str]) -> Json:
+def one_object(name: str, given: Any, repairs: list[str]) -> Json:
     first, *others = read_arguments(name, given, repairs)
     if others:
         raise UnreadableArguments(name, "they must be one JSON object")

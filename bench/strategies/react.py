@@ -11,7 +11,12 @@ from bench.strategies.base import EMPTY_REPLY, text_messages
 from bench.strategies.fences import fences
 from bench.strategies.json_calls import BEGINS_A_CALL, UnreadableArguments, bare_calls, read_call
 from bench.strategies.prompts import Prompt
-from bench.strategies.react_arguments import read_inline, read_input, read_plain
+from bench.strategies.react_arguments import (
+    read_inline,
+    read_input,
+    read_plain,
+    refuse_second_input,
+)
 from bench.strategies.reasoning import without_reasoning
 
 _FORMS = 'Reply with "Action:" and "Action Input:" lines, or with "Final Answer:".'
@@ -186,6 +191,7 @@ class _ReactReply:
         return Answer(answer.strip(), kept, tuple(dict.fromkeys(self._repairs)))
 
     def _called(self, call: Call, end: int) -> Calls:
+        refuse_second_input(self._text, end, call, self._task)
         kept = self._kept(end)
         return Calls((call,), kept, tuple(dict.fromkeys(self._repairs)))
 

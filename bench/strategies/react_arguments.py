@@ -4,14 +4,15 @@ import itertools
 import re
 
 from bench.helpers.literals import LiteralReader, Unreadable, read_values
-from bench.records import Json, Task, Tool
+from bench.records import Call, Json, Task, Tool
 from bench.strategies.code import bind
-from bench.strategies.json_calls import UnreadableArguments, read_arguments
+from bench.strategies.json_calls import UnreadableArguments, one_object
 
 _OPENING_FENCE = re.compile(r"\s*+(?:```\w{0,20}+|`|\*\*)")
 _OBJECT_BELOW = re.compile(r"\s*+(?:```\w{0,20}+\s*+)?(?=\{)")
 _KEYWORD = re.compile(r"""["']?([\w.-]++)["']?\s*+([=:])""")
 _OPEN_OR_LISTED = re.compile(r'"[^"]*+(?:$|"\s*+,)')
+_NEXT_OBJECT = re.compile(r"(?:[\s`*,;&/|+)]|and|or|then|json|action[ _]?input:)*+(?=\{)", re.I)
 _NOTHING = ("none", "null", "n/a")
 _WANTED = "they must be one JSON object"
 
@@ -66,13 +67,27 @@ def read_inline(
     return None
 
 
+def refuse_second_input(text: str, end: int, call: Call, task: Task) -> None:
+    """`{"city": "A"} and {"city": "B"}` asks for two calls. Running one would lose the other."""
+    tool, between = task.tool(call.name), _NEXT_OBJECT.match(text, end)
+    if tool is None or between is None:
+        return
+    try:
+        other = LiteralReader(text, between.end()).value()
+    except Unreadable:
+        return
+    # An object with other keys is a made-up result.
+    if other and other != call.arguments and other.keys() <= tool.properties.keys():
+        raise UnreadableArguments(call.name, _WANTED)
+
+
 def _json_arguments(reader: LiteralReader, name: str, repairs: list[str]) -> Json:
     try:
         value = reader.value()
     except Unreadable as why:
         raise UnreadableArguments(name, why) from None
     repairs += reader.repairs
-    return read_arguments(name, value, repairs)[0]
+    return one_object(name, value, repairs)
 
 
 def read_plain(line: str, name: str, task: Task, repairs: list[str]) -> Json:
@@ -90,7 +105,7 @@ def read_plain(line: str, name: str, task: Task, repairs: list[str]) -> Json:
                 name, *LiteralReader(f"{line})", python=True).call_arguments(), task, repairs
             )
         if _sets_a_parameter(line, tool):
-            return read_arguments(name, f"{{{line}}}", [])[0]
+            return one_object(name, f"{{{line}}}", [])
     except Unreadable:
         raise UnreadableArguments(name, _WANTED) from None
     if not line or tool is None or len(tool.required) != 1:

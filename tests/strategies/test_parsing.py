@@ -12,6 +12,7 @@ BOTH = [*OSLO, ("get_forecast", {"city": "Rome", "days": 2})]
 CALL = '{"name": "get_weather", "arguments": {"city": "Oslo"}}'
 OTHER = '{"name": "get_forecast", "arguments": {"city": "Rome", "days": 2}}'
 INPUT = 'Action Input: {"city": "Oslo"}'
+TWO_ENCODED = json.dumps('{"city": "Oslo"} {"city": "Rome"}')
 
 
 def native(arguments):
@@ -139,6 +140,9 @@ def test_repaired(strategy, message, expected):
         ("react", "Action: get_forecast\nAction Input: Rome, 2", True),
         ("react", f"Action: get_weather or get_forecast\n{INPUT}", True),
         ("react", f"Action: do not use get_weather\n{INPUT}", True),
+        ("react", f'Action: get_weather\n{INPUT}\nAction Input: {{"city": "Rome"}}', True),
+        ("react", f"Action: get_weather\nAction Input: {TWO_ENCODED}", True),
+        ("intent", f'{{"intent": "get_weather", "slots": {TWO_ENCODED}}}', True),
         ("json", "qqq zzz", False),
         ("json", "{}", False),
         ("json", '{"tool_calls": [], "answer": null}', False),
@@ -184,6 +188,19 @@ def test_a_wrong_name_is_never_corrected(name):
 def test_an_invented_tool_in_a_sentence_is_read_as_an_offered_one_is():
     reading = parse("react", f'Action: I will use the "get_radar" tool for it.\n{INPUT}')
     assert meaning(reading) == [("get_radar", {"city": "Oslo"})]
+
+
+@pytest.mark.parametrize("action", ["get_weather\nAction Input: ", "get_weather "])
+@pytest.mark.parametrize("between", ["", " and ", ", ", ", and ", " or ", "\n"])
+def test_a_second_set_of_arguments_is_never_lost_without_a_word(action, between):
+    reading = parse("react", f'Action: {action}{{"city": "Oslo"}}{between}{{"city": "Rome"}}')
+    assert isinstance(reading, Malformed)
+    assert (reading.attempted, "one JSON object" in reading.problem) == ("get_weather", True)
+
+
+@pytest.mark.parametrize("after", ['{"city": "Oslo"}', '{"city": "Oslo", "temp_c": 3}', "{}", "{x"])
+def test_a_repeat_or_a_made_up_result_after_the_arguments_is_dropped(after):
+    assert meaning(parse("react", f"Action: get_weather\n{INPUT}\n{after}")) == OSLO
 
 
 def test_text_after_an_action_is_dropped_from_the_history():
