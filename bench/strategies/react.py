@@ -208,6 +208,8 @@ class _ReactReply:
             given = self._fields[index - 1]
             self._repairs.append("input before the action")
         said = field.value.lstrip(_DECORATION)
+        if not said and self._is_answer(index + 1):
+            return self._answer_after_empty_action(index + 1)
         start = field.value_start + len(field.value) - len(said)
         if said.removeprefix("json").lstrip().startswith("{"):
             return self._json_action(self._text.index("{", start))
@@ -297,6 +299,16 @@ class _ReactReply:
         prose = last.value.lstrip(" \t").partition("\n")[2]
         return self._answered(prose, last.value_start + len(last.value))
 
+    def _is_answer(self, index: int) -> bool:
+        return index < len(self._fields) and self._fields[index].kind == "answer"
+
+    def _answer_after_empty_action(self, index: int) -> Reading:
+        """`Action: Final Answer: text`, where the text may also follow a label of its own."""
+        if not self._fields[index].value.strip():
+            return self._finish(index, "")
+        self._repairs.append("answer written as an action")
+        return self._answer(index)
+
     def _finish(self, index: int, rest: str) -> Reading:
         """`Action: Finish[answer]`, as in the ReAct paper, and `Action: Final Answer`."""
         self._repairs.append("answer written as an action")
@@ -305,7 +317,7 @@ class _ReactReply:
             rest = field.value
         elif rest.startswith("["):
             rest = rest[1 : rest.rfind("]")] if "]" in rest else ""
-        elif not rest and self._fields[index + 1 :] and self._fields[index + 1].kind == "answer":
+        elif rest in ("", ":") and self._is_answer(index + 1):
             return self._answer(index + 1)
         return self._answered(rest.lstrip(":"), field.value_start + len(field.value))
 
