@@ -78,7 +78,7 @@ def refuse_second_input(text: str, end: int, call: Call, task: Task) -> None:
         return
     # An object with other keys is a made-up result.
     if other and other != call.arguments and other.keys() <= tool.properties.keys():
-        raise UnreadableArguments(call.name, _WANTED)
+        raise UnreadableArguments(call.name, "they are for two calls, and a reply holds one action")
 
 
 def _json_arguments(reader: LiteralReader, name: str, repairs: list[str]) -> Json:

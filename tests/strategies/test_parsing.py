@@ -203,7 +203,7 @@ def test_an_invented_tool_in_a_sentence_is_read_as_an_offered_one_is():
 def test_a_second_set_of_arguments_is_never_lost_without_a_word(action, between):
     reading = parse("react", f'Action: {action}{{"city": "Oslo"}}{between}{{"city": "Rome"}}')
     assert isinstance(reading, Malformed)
-    assert (reading.attempted, "one JSON object" in reading.problem) == ("get_weather", True)
+    assert (reading.attempted, "for two calls" in reading.problem) == ("get_weather", True)
 
 
 @pytest.mark.parametrize("after", ['{"city": "Oslo"}', '{"city": "Oslo", "temp_c": 3}', "{}", "{x"])
