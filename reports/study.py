@@ -79,6 +79,8 @@ def main() -> None:
     parser.add_argument("--run", action="append", choices=RUNS, help="only this run; repeatable")
     parser.add_argument("--bfcl", type=Path, help="score BFCL's recorded replies of 2024 again")
     options = parser.parse_args()
+    if options.run and not options.model:
+        parser.error("--run needs --model")
     if options.model:
         run(options.model, options.base_url, options.out, options.run or list(RUNS))
         tables = build(options.out, {options.model: ""}, options.out, pd.DataFrame())

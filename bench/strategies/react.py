@@ -304,9 +304,12 @@ class _ReactReply:
 
     def _answer_after_empty_action(self, index: int) -> Reading:
         """`Action: Final Answer: text`, where the text may also follow a label of its own."""
-        if not self._fields[index].value.strip():
+        field = self._fields[index]
+        if not field.value.strip():
             return self._finish(index, "")
         self._repairs.append("answer written as an action")
+        if self._input_after(index):
+            return self._answered(field.value, field.value_start + len(field.value))
         return self._answer(index)
 
     def _finish(self, index: int, rest: str) -> Reading:

@@ -12,7 +12,8 @@ _OPENING_FENCE = re.compile(r"\s*+(?:```\w{0,20}+|`|\*\*)")
 _OBJECT_BELOW = re.compile(r"\s*+(?:```\w{0,20}+\s*+)?(?=\{)")
 _KEYWORD = re.compile(r"""["']?([\w.-]++)["']?\s*+([=:])""")
 _OPEN_OR_LISTED = re.compile(r'"[^"]*+(?:$|"\s*+,)')
-_NEXT_OBJECT = re.compile(r"(?:[\s`*,;&/|+)]|and|or|then|json|action[ _]?input:)*+(?=\{)", re.I)
+# A joining word in any language, or a second input line. Any other label starts something else.
+_NEXT_OBJECT = re.compile(r"[^{}:：]{0,32}+(?:(?<=[Ii]nput)[:：][^{}:：]{0,16}+)?(?=\{)")
 _NOTHING = ("none", "null", "n/a")
 _WANTED = "they must be one JSON object"
 

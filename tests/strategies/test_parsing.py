@@ -103,6 +103,8 @@ def test_strict(strategy, message, expected):
         ("react", "Action: Final Answer\nAction Input: It is cold", "It is cold"),
         ("react", "Thought: Done.\nAction: Final Answer: It is cold", "It is cold"),
         ("react", "Action: Final Answer: Cold.\nStay in.\nObservation: 3", "Cold.\nStay in."),
+        ("react", "Action: Final Answer: It is cold\nAction Input: None", "It is cold"),
+        ("react", f'Action: get_weather\n{INPUT}\nAction: x\nAction Input: {{"city": "A"}}', OSLO),
         ("react", "Action: final answer: It is cold", "It is cold"),
         ("react", "Action: Final Answer:\nFinal Answer: It is cold", "It is cold"),
         ("react", "Action: final answer:\nFinal Answer: It is cold", "It is cold"),
@@ -199,8 +201,8 @@ def test_an_invented_tool_in_a_sentence_is_read_as_an_offered_one_is():
 
 
 @pytest.mark.parametrize("action", ["get_weather\nAction Input: ", "get_weather "])
-@pytest.mark.parametrize("between", ["", " and ", ", ", ", and ", " or ", "\n"])
-def test_a_second_set_of_arguments_is_never_lost_without_a_word(action, between):
+@pytest.mark.parametrize("between", ["", " and ", ", ", ", and also ", " 和 ", "\n"])
+def test_two_argument_objects_for_one_action_are_refused_with_the_reason(action, between):
     reading = parse("react", f'Action: {action}{{"city": "Oslo"}}{between}{{"city": "Rome"}}')
     assert isinstance(reading, Malformed)
     assert (reading.attempted, "for two calls" in reading.problem) == ("get_weather", True)
