@@ -15,7 +15,7 @@ from bench.strategies.react_arguments import (
     read_inline,
     read_input,
     read_plain,
-    refuse_second_input,
+    refuse_second_call,
 )
 from bench.strategies.reasoning import without_reasoning
 
@@ -191,7 +191,7 @@ class _ReactReply:
         return Answer(answer.strip(), kept, tuple(dict.fromkeys(self._repairs)))
 
     def _called(self, call: Call, end: int) -> Calls:
-        refuse_second_input(self._text, end, call, self._task)
+        refuse_second_call(self._text, end, call, self._task)
         kept = self._kept(end)
         return Calls((call,), kept, tuple(dict.fromkeys(self._repairs)))
 
@@ -244,7 +244,9 @@ class _ReactReply:
         )
         if not arguments and line.startswith(name):
             inline = read_inline(self._text, start + len(name), name, self._task, self._repairs)
-            arguments = inline[0] if inline else arguments
+            if inline:
+                arguments = inline[0]
+                refuse_second_call(self._text, inline[1], Call(name, arguments), self._task)
         if self._truncated and end == len(self._text) and not self._text.endswith("}"):
             raise UnreadableArguments(name, "they end before they are complete")
         return self._called(Call(name, arguments), max(end, start + len(line)))

@@ -14,8 +14,14 @@ _KEYWORD = re.compile(r"""["']?([\w.-]++)["']?\s*+([=:])""")
 _OPEN_OR_LISTED = re.compile(r'"[^"]*+(?:$|"\s*+,)')
 # A joining word in any language, or a second input line. Any other label starts something else.
 _NEXT_OBJECT = re.compile(r"[^{}:：]{0,32}+(?:(?<=[Ii]nput)[:：][^{}:：]{0,16}+)?(?=\{)")
+_NEXT_INPUT = re.compile(r"[\s`]*+Action Input:(?P<value>.*)")
+# A longer text, or one on a later line, may only plan the next call.
+_JOINING = r"[^\w\n(\[{]*+(?:\w++[ ,]++){0,2}?"
+_NEXT_CALL = re.compile(rf"(?:\s*+|{_JOINING})(?P<name>[\w./-]++) ?(?=[(\[{{])")
+_NEXT_KEYWORDS = re.compile(rf"{_JOINING}(?=\(\w++=)")
 _NOTHING = ("none", "null", "n/a")
 _WANTED = "they must be one JSON object"
+_TWO_CALLS = "they are for two calls, and a reply holds one action"
 
 
 def read_input(
@@ -58,28 +64,59 @@ def read_inline(
             reader = LiteralReader(text, position + 1, python=True)
             return bind(name, *reader.call_arguments(), task, repairs), reader.position
         if opening == "[" and "]" in line:
-            end = start + line.rindex("]")
+            end = start + _closing_bracket(line)
             inside = text[position + 1 : end].strip()
-            if inside.startswith("{"):
-                return _json_arguments(LiteralReader(inside), name, repairs), end + 1
-            return read_plain(inside, name, task, repairs), end + 1
+            if not inside.startswith("{"):
+                return read_plain(inside, name, task, repairs), end + 1
+            reader = LiteralReader(text, position + 1)
+            arguments = _json_arguments(reader, name, repairs)
+            reader.take("]")
+            return arguments, reader.position
     except Unreadable:
         pass  # a remark in brackets, perhaps: the input line may still follow
     return None
 
 
-def refuse_second_input(text: str, end: int, call: Call, task: Task) -> None:
+def _closing_bracket(line: str) -> int:
+    """Where `[Paris]` ends: at the line's last bracket, unless another pair follows its own."""
+    depth, last_opening = 0, line.rindex("[")
+    for bracket in re.finditer(r"[\[\]]", line[:last_opening]):
+        depth += 1 if bracket[0] == "[" else -1
+        if not depth:
+            return bracket.start()
+    return line.rindex("]")
+
+
+def refuse_second_call(text: str, end: int, call: Call, task: Task) -> None:
     """`{"city": "A"} and {"city": "B"}` asks for two calls. Running one would lose the other."""
-    tool, between = task.tool(call.name), _NEXT_OBJECT.match(text, end)
-    if tool is None or between is None:
+    if task.tool(call.name) is None:
         return
     try:
-        other = LiteralReader(text, between.end()).value()
+        other = _next_call(text, end, call.name, task)
     except Unreadable:
         return
+    if other and (other.name, other.arguments) != (call.name, call.arguments):
+        raise UnreadableArguments(call.name, _TWO_CALLS)
+
+
+def _next_call(text: str, end: int, name: str, task: Task) -> Call | None:
+    """What follows an action's arguments, if it is a call or more arguments for the same tool."""
+    found = None
+    joined = _NEXT_CALL.match(text, len(text[:end].rstrip()))
+    if label := _NEXT_INPUT.match(text, end):
+        found = read_input(text, label.start("value"), label["value"], name, task, [])
+    elif joined and task.tool(joined["name"]):
+        name = joined["name"]
+        found = read_inline(text, joined.end(), name, task, [])
+        if found and not found[0]:
+            return Call(name, {})
+    elif between := _NEXT_OBJECT.match(text, end) or _NEXT_KEYWORDS.match(text, end):
+        found = read_inline(text, between.end(), name, task, [])
+    tool = task.tool(name)
     # An object with other keys is a made-up result.
-    if other and other != call.arguments and other.keys() <= tool.properties.keys():
-        raise UnreadableArguments(call.name, "they are for two calls, and a reply holds one action")
+    if found and found[0] and tool and found[0].keys() <= tool.properties.keys():
+        return Call(name, found[0])
+    return None
 
 
 def _json_arguments(reader: LiteralReader, name: str, repairs: list[str]) -> Json:
@@ -102,9 +139,11 @@ def read_plain(line: str, name: str, task: Task, repairs: list[str]) -> Json:
     keyword = _KEYWORD.match(line)
     try:
         if keyword and keyword[2] == "=":
-            return bind(
-                name, *LiteralReader(f"{line})", python=True).call_arguments(), task, repairs
-            )
+            reader = LiteralReader(f"{line})", python=True)
+            arguments = bind(name, *reader.call_arguments(), task, repairs)
+            if "=" in reader.rest:  # (city="A") and (city="B")
+                raise Unreadable
+            return arguments
         if _sets_a_parameter(line, tool):
             return one_object(name, f"{{{line}}}", [])
     except Unreadable:

@@ -208,6 +208,47 @@ def test_two_argument_objects_for_one_action_are_refused_with_the_reason(action,
     assert (reading.attempted, "for two calls" in reading.problem) == ("get_weather", True)
 
 
+@pytest.mark.parametrize(
+    "action",
+    [
+        'get_weather(city="Oslo") and get_weather(city="Rome")',
+        'get_weather(city="Oslo") 和 get_weather(city="Rome")',
+        'get_weather(city="Oslo")\nget_weather(city="Rome")',
+        'get_weather(city="Oslo"), get_forecast(city="Oslo", days=2)',
+        'get_weather(city="Oslo") and (city="Rome")',
+        'get_weather(city="Oslo") and get_weather(city="Rome")\nAction Input: {}',
+        'get_weather {"city": "Oslo"} and then get_forecast {"city": "Rome", "days": 2}',
+        'get_weather[{"city": "Oslo"} and {"city": "Rome"}]',
+        "get_weather[Oslo] and get_weather[Rome]",
+        f'get_weather\n{INPUT} and get_weather(city="Rome")',
+        'get_weather\nAction Input: (city="Oslo") and (city="Rome")',
+        'get_weather\nAction Input: city="Oslo"\nAction Input: city="Rome"',
+        "get_weather\nAction Input: Oslo\nAction Input: Rome",
+    ],
+)
+def test_two_calls_in_one_action_are_refused_however_they_are_written(action):
+    reading = parse("react", f"Action: {action}")
+    assert isinstance(reading, Malformed), reading
+    assert reading.attempted == "get_weather"
+
+
+@pytest.mark.parametrize(
+    ("action", "city"),
+    [
+        ("get_weather[Oslo] [in Norway]", "Oslo"),
+        ("get_weather[Oslo [NO] or [SE]]", "Oslo [NO] or [SE]"),
+        ("get_weather[Oslo] and get_weather[Oslo]", "Oslo"),
+        ('get_weather[{"city": "[A] [B]"}]', "[A] [B]"),
+        ('get_weather(city="Oslo") (to be safe)', "Oslo"),
+        (f'get_weather\n{INPUT}\nThen get_weather(city="Rome")', "Oslo"),
+        (f"get_weather\n{INPUT}\nAction Input: None", "Oslo"),
+        (f'get_weather\n{INPUT}\nget_weather {{"temp_c": 3}}', "Oslo"),
+    ],
+)
+def test_a_remark_a_plan_or_a_made_up_result_is_no_second_call(action, city):
+    assert meaning(parse("react", f"Action: {action}")) == [("get_weather", {"city": city})]
+
+
 @pytest.mark.parametrize("after", ['{"city": "Oslo"}', '{"city": "Oslo", "temp_c": 3}', "{}", "{x"])
 def test_a_repeat_or_a_made_up_result_after_the_arguments_is_dropped(after):
     assert meaning(parse("react", f"Action: get_weather\n{INPUT}\n{after}")) == OSLO
