@@ -89,33 +89,37 @@ def _closing_bracket(line: str) -> int:
 
 def refuse_second_call(text: str, end: int, call: Call, task: Task) -> None:
     """`{"city": "A"} and {"city": "B"}` asks for two calls. Running one would lose the other."""
-    if task.tool(call.name) is None:
+    tool = task.tool(call.name)
+    if tool is None:
         return
     try:
-        other = _next_call(text, end, call.name, task)
+        other = _next_call(text, end, tool, task)
     except Unreadable:
         return
     if other and (other.name, other.arguments) != (call.name, call.arguments):
         raise UnreadableArguments(call.name, _TWO_CALLS)
 
 
-def _next_call(text: str, end: int, name: str, task: Task) -> Call | None:
+def _next_call(text: str, end: int, tool: Tool, task: Task) -> Call | None:
     """What follows an action's arguments, if it is a call or more arguments for the same tool."""
-    found = None
-    joined = _NEXT_CALL.match(text, len(text[:end].rstrip()))
     if label := _NEXT_INPUT.match(text, end):
-        found = read_input(text, label.start("value"), label["value"], name, task, [])
-    elif joined and task.tool(joined["name"]):
-        name = joined["name"]
-        found = read_inline(text, joined.end(), name, task, [])
-        if found and not found[0]:
-            return Call(name, {})
-    elif between := _NEXT_OBJECT.match(text, end) or _NEXT_KEYWORDS.match(text, end):
-        found = read_inline(text, between.end(), name, task, [])
-    tool = task.tool(name)
-    # An object with other keys is a made-up result.
-    if found and found[0] and tool and found[0].keys() <= tool.properties.keys():
-        return Call(name, found[0])
+        start, field = label.start("value"), label["value"]
+        return _as_call(tool, read_input(text, start, field, tool.name, task, []))
+    joined = _NEXT_CALL.match(text, len(text[:end].rstrip()))
+    if joined and (named := task.tool(joined["name"])):
+        found = read_inline(text, joined.end(), named.name, task, [])
+        # With the tool's name before them, empty brackets are a call too.
+        return Call(named.name, {}) if found and not found[0] else _as_call(named, found)
+    if between := _NEXT_OBJECT.match(text, end) or _NEXT_KEYWORDS.match(text, end):
+        return _as_call(tool, read_inline(text, between.end(), tool.name, task, []))
+    return None
+
+
+def _as_call(tool: Tool, found: tuple[Json, int] | None) -> Call | None:
+    """A call, if `found` sets the tool's parameters. Other keys mean a made-up result."""
+    arguments = found[0] if found else {}
+    if arguments and arguments.keys() <= tool.properties.keys():
+        return Call(tool.name, arguments)
     return None
 
 
