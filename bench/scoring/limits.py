@@ -26,7 +26,10 @@ def refuse_if_limited(review: Review) -> None:
 
 
 def _ran_on(review: Review) -> bool:
-    """Whether the cut reply was twice as long as a roomy spelling of all the right calls."""
+    """Whether the cut reply was twice as long as a roomy spelling of all the right calls.
+
+    They are also compared without white space, since indenting makes deep calls far roomier.
+    """
     reply, calls = (
         review.episode.steps[-1].reply,
         [*review.case.spec.solution, *review.expect.calls],
@@ -38,4 +41,10 @@ def _ran_on(review: Review) -> bool:
     )
     functions = [call.get("function") for call in reply.tool_calls]
     written = without_reasoning(reply.content) + compact(functions)
-    return len(written) > 2 * len(needed) + _WORDS_BESIDE_CALLS
+    return any(
+        size(written) > 2 * size(needed) + _WORDS_BESIDE_CALLS for size in (len, _visible_length)
+    )
+
+
+def _visible_length(text: str) -> int:
+    return len("".join(text.split()))

@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 
 import bench
+from bench.domains import stress
 from bench.errors import InputError
 from bench.players.solver import perfect
 from tests.support.loopback import Response, completion
@@ -162,3 +163,28 @@ def test_one_level_is_no_curve(serve, suite):
     assert run.breaking_points().empty and "Breaking points" not in run._repr_html_()
     with pytest.raises(InputError, match="no dial has tasks at two levels"):
         bench.load(run.path).plot_curves()
+
+
+@pytest.mark.parametrize("strategy", ["json", "native"])
+@pytest.mark.parametrize(
+    ("times", "indent", "status"),
+    [(1, None, "unsupported"), (1, 2, "unsupported"), (4, None, "scored")],
+)
+def test_a_deep_call_that_runs_on_fails_and_one_that_is_only_cut_does_not(
+    serve, strategy, times, indent, status
+):
+    (task,) = [one for one in stress.tasks(tasks_per_level=1) if one["id"] == "nesting-16-1"]
+    (call,) = task["expect"]["calls"]
+    if strategy == "json":
+        text = json.dumps({"tool_calls": [call] * times}, indent=indent)
+        cut = completion(text[:-20], finish="length")
+    else:
+        arguments = json.dumps(call["arguments"], indent=indent)
+        calls = [
+            {"id": f"c{n}", "type": "function", "function": call | {"arguments": text}}
+            for n, text in enumerate([arguments] * (times - 1) + [arguments[:-20]])
+        ]
+        cut = completion({"tool_calls": calls}, finish="length")
+    run = run_on(serve(lambda _: cut), "stress", strategy=strategy, task=task["id"])
+    assert list(run.episodes["status"]) == [status]
+    assert not run.episodes["success"].any()
