@@ -15,6 +15,7 @@ from study_design import LONG_PROFILES, MODEL, RECORDED, RUNS, Advice
 import bench
 
 HERE = Path(__file__).parent
+REVISED_TAU2 = "airline-v1_whissle.json"  # the recording that holds the tasks of v1.0.1
 
 
 def run(model: str, folder: Path, names: list[str], **given: str | int | None) -> None:
@@ -39,6 +40,20 @@ def score_recorded(data: Path) -> pd.DataFrame:
             advice = Advice("Use native calling, not a prompt", "on BFCL", "", *sides)
             rows.append(study_figures.measure(bench.load(folder).episodes, advice, model))
     return pd.DataFrame(rows).round(6)
+
+
+def score_tau2(folder: Path) -> None:
+    script = HERE.parent / "benchmarks" / "tau2_recordings.py"
+    recordings = sorted(folder.glob("*.json"))
+    words = [*recordings, "--later", folder / REVISED_TAU2, "--csv", HERE / "tau2.csv"]
+    subprocess.run([sys.executable, script, *words], stdout=subprocess.DEVNULL, check=True)
+
+
+def take_screenshot(browser: str) -> None:
+    # The page is our own, and Chromium's sandbox does not start in a container.
+    words = ["--headless", "--no-sandbox", "--hide-scrollbars", "--window-size=1180,860"]
+    words += [f"--screenshot={HERE / 'report.png'}", (HERE / "weather.html").resolve().as_uri()]
+    subprocess.run([browser, *words], capture_output=True, check=True)
 
 
 def build(folder: Path, model: str, out: Path, recorded: pd.DataFrame) -> dict[str, str]:
@@ -86,6 +101,8 @@ def main() -> None:
     parser.add_argument("--run", action="append", choices=RUNS, help="only this run; repeatable")
     parser.add_argument("--limit", type=int, help="only so many tasks in each run")
     parser.add_argument("--bfcl", type=Path, help="score BFCL's recorded replies of 2024 again")
+    parser.add_argument("--tau2", type=Path, help="score this folder of tau2's recordings again")
+    parser.add_argument("--chromium", help="take the README's screenshot with this program")
     options = parser.parse_args()
     if options.run and not options.model:
         parser.error("--run needs --model")
@@ -96,7 +113,12 @@ def main() -> None:
     else:
         if options.bfcl:
             score_recorded(options.bfcl).to_csv(HERE / "bfcl.csv", index=False)
+        if options.tau2:
+            score_tau2(options.tau2)
         tables = build(HERE / "runs", MODEL, HERE, pd.read_csv(HERE / "bfcl.csv"))
+        tables["tau2"] = study_figures.strong_models(pd.read_csv(HERE / "tau2.csv"))
+        if options.chromium:
+            take_screenshot(options.chromium)
         for page in (HERE / "README.md", HERE.parent / "README.md"):
             fill_in(page, tables)
     print(*tables.values(), sep="\n\n")

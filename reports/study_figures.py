@@ -9,7 +9,7 @@ from study_design import ADVICE, Advice
 
 import bench
 from bench.domains.stress import DIALS
-from bench.reporting.wording import percent, points
+from bench.reporting.wording import interval, percent, points
 from bench.stats import ALPHA, adjusted_p_values, paired_difference, wilson
 
 _SCORES = {
@@ -103,23 +103,40 @@ def conventions(weather: bench.Run) -> str:
     """Each score under each convention, with its interval and n."""
     cells: dict[str, dict[str, str]] = {}
     for row in weather.summary().query("n > 0").itertuples():
-        rate = f"{percent(row.rate)} [{row.low * 100:.0f}–{row.high * 100:.0f}] n={row.n}"
-        cells.setdefault(row.strategy, {})[row.metric] = rate
+        cells.setdefault(row.strategy, {})[row.metric] = _rate(row)
     wide = pd.DataFrame(cells).reindex(_SCORES).dropna(how="all").rename(_SCORES).fillna("")
     return "\n".join(_markdown_table(["", *wide], wide.reset_index().to_numpy().tolist()))
 
 
 def dials(stress: bench.Run) -> str:
-    """The tasks passed at each level, and the dials that were not run."""
+    """The tasks passed on each dial, and the dials that were not run."""
     scored = stress.episodes.query("status == 'scored'")
-    dial, level = scored["tags"].str[0], scored["tags"].str[1].str.removeprefix("level-")
-    counts = scored.groupby([dial.rename("dial"), level.astype(int).rename("level"), "strategy"])
-    passed = counts["success"].agg(lambda one: f"{one.sum()} of {len(one)}").unstack()
-    wide = passed[scored["strategy"].unique()].fillna("not scored").reset_index().astype(str)
-    lines = _markdown_table(["Dial", "Level", *wide.columns[2:]], wide.to_numpy().tolist())
+    dial = scored["tags"].str[0].rename("dial")
+    counts = scored.groupby([dial, "strategy"])["success"]
+    passed = counts.agg(lambda one: f"{one.sum()} of {len(one)}").unstack()
+    passed = passed.reindex([name for name in DIALS if name in passed.index])
+    wide = passed[scored["strategy"].unique()].fillna("not scored").reset_index()
+    success = stress.summary().query("metric == 'success'").set_index("strategy")
+    overall = ["All", *map(_rate, success.loc[wide.columns[1:]].itertuples())]
+    lines = _markdown_table(["Passed", *wide.columns[1:]], [*wide.to_numpy().tolist(), overall])
     if missing := [name for name in DIALS if name not in set(dial)]:
         lines += ["", f"**Not run:** the dials {', '.join(missing)}."]
     return "\n".join(lines)
+
+
+def strong_models(tau2: pd.DataFrame) -> str:
+    """The pooled rows of tau2.csv, without the causes that no failure has."""
+    pooled = tau2[tau2["recording"].str.startswith("strong models")]
+    rows = [
+        [row.among.capitalize(), row.measure.capitalize(), f"{row.times} of {row.of}", _rate(row)]
+        for row in pooled.rename(columns={"count": "times"}).itertuples()
+        if row.times or row.among == "episodes"
+    ]
+    return "\n".join(_markdown_table(["Among", "Measure", "Episodes", "Mean over tasks"], rows))
+
+
+def _rate(row: Any) -> str:
+    return f"{percent(row.rate)} {interval(row.low, row.high).replace('-', '–')} n={row.n}"
 
 
 def _markdown_table(header: list[str], rows: list[list[str]]) -> list[str]:

@@ -35,7 +35,7 @@ def test_a_published_run_opens_whole_and_has_the_verdicts_of_its_scorer(path):
 def test_one_command_rebuilds_the_study():
     copy = Path(shutil.copytree(REPORTS, "reports"))
     shutil.copy(REPORTS.parent / "README.md", ".")
-    built = ["study.csv", "study.png", "weather.html"]
+    built = ["study.csv", "study.png", "stress.png", "weather.html"]
     for name in built:
         (copy / name).unlink()
     done = subprocess.run([sys.executable, copy / "study.py"], capture_output=True, check=True)
