@@ -11,6 +11,8 @@ from bench.errors import InputError, NotApplicableError, suggest
 from bench.helpers import yamlfile
 from bench.helpers.text import plural
 from bench.records import Json
+from bench.runs import selection
+from bench.suites.case import cases_of
 from bench.suites.format import ORIGINAL, SuiteSpec
 from bench.suites.parts import copy_of
 from bench.suites.soundness import check_suite
@@ -24,7 +26,16 @@ class Ablation:
     levels: Sequence[str] = ()  # all of the factor's, if empty
     written: Mapping[str, SuiteSpec] = field(default_factory=dict)
 
-    def __call__(self, suite: SuiteSpec) -> list[SuiteSpec]:
+    def __call__(self, suites: Sequence[SuiteSpec], limit: int | None) -> list[SuiteSpec]:
+        """The limit counts only tasks that can be compared, so it comes after the factor."""
+        groups = list(map(self._with_variants, suites))
+        if limit is not None:
+            cases = [case for original, *_ in groups for case in cases_of(original)]
+            sample = selection.sampled(cases, limit)
+            groups = [cut for group in groups if (cut := selection.cut_down(group, sample))]
+        return [suite for group in groups for suite in _distinct(*group)]
+
+    def _with_variants(self, suite: SuiteSpec) -> list[SuiteSpec]:
         """The original and its variants, each with just the tasks that all of them have."""
         variants = {**self._derived(suite), **self.written}
         shared = set.intersection(*({t.id for t in s.tasks} for s in (suite, *variants.values())))
@@ -32,24 +43,14 @@ class Ablation:
             raise InputError(f'the variants share no task id with "{suite.name}". Keep the ids.')
         if len(shared) < len(suite.tasks):
             count = plural(len(suite.tasks), "task")
-            log.info(
-                "%s: %d of %s are in every variant, and are run.", suite.name, len(shared), count
-            )
+            said = "%s: %d of %s are in every variant. The others are left out."
+            log.info(said, suite.name, len(shared), count)
 
         def cut(one: SuiteSpec, variant: str = ORIGINAL) -> SuiteSpec:
             tasks = tuple(task for task in one.tasks if task.id in shared)
             return one.model_copy(update={"name": suite.name, "variant": variant, "tasks": tasks})
 
-        same = [name for name, one in variants.items() if _is_same(cut(one), cut(suite))]
-        if len(same) == len(variants):
-            verb = "is" if len(same) == 1 else "are"
-            raise NotApplicableError(
-                f'{" and ".join(same)} {verb} the same as "{suite.name}" on the chosen tasks, '
-                "so there is nothing to measure."
-            )
-        for name in same:
-            log.info("%s: %s changes nothing, so it is left out.", suite.name, name)
-        return [cut(suite), *(cut(one, name) for name, one in variants.items() if name not in same)]
+        return [cut(suite), *(cut(one, name) for name, one in variants.items())]
 
     def _derived(self, suite: SuiteSpec) -> dict[str, SuiteSpec]:
         if self.factor is None:
@@ -70,6 +71,19 @@ class Ablation:
         short = self.factor.rpartition(":")[2]
         chosen = {f"{short}={level}": levels[level] for level in self.levels or levels}
         return {name: _sound(name, data) for name, data in chosen.items()}
+
+
+def _distinct(original: SuiteSpec, *variants: SuiteSpec) -> list[SuiteSpec]:
+    same = [one.variant for one in variants if _is_same(one, original)]
+    if len(same) == len(variants):
+        verb = "is" if len(same) == 1 else "are"
+        raise NotApplicableError(
+            f'{" and ".join(same)} {verb} the same as "{original.name}" on the chosen tasks, '
+            "so there is nothing to measure."
+        )
+    for name in same:
+        log.info("%s: %s changes nothing, so it is left out.", original.name, name)
+    return [original, *(one for one in variants if one.variant not in same)]
 
 
 def _as_data(suite: SuiteSpec) -> Json:
@@ -97,6 +111,6 @@ def _sound(name: str, data: Json) -> SuiteSpec:
 
 def _is_same(one: SuiteSpec, other: SuiteSpec) -> bool:
     """As JSON, in which the order of parameters counts, as it does for a model."""
-    unseen = {"description", "probes"}
+    unseen = {"description", "probes", "variant"}
     first, second = (suite.model_dump_json(exclude=unseen) for suite in (one, other))
     return first == second

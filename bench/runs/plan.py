@@ -31,7 +31,7 @@ FIRST_LOOK_S = 510
 FIRST_LOOK_TURNS = 4
 _TASKS_IN_A_TURN = 4
 
-Derivation = Callable[[SuiteSpec], Sequence[SuiteSpec]]
+Derivation = Callable[[Sequence[SuiteSpec], int | None], Sequence[SuiteSpec]]
 
 log = logging.getLogger(__name__)
 
@@ -95,7 +95,8 @@ def make_plan(
     *,
     probes: bool = True,
 ) -> Plan:
-    """`derive` turns each suite, cut down to the chosen tasks, into the variants to run.
+    """`derive` turns the suites, cut down to the chosen tasks, into the variants to run. It gets
+    the limit too, since it may leave tasks out.
 
     `loaded` are suites that have no file. They run after those that `options` names.
     A suite has the probes that it asks for, unless it is varied or `probes` is false.
@@ -124,13 +125,13 @@ def make_plan(
     _check_for_agents(options, players, cases)
 
     deadline_s = None
-    if not (options.model or options.task or options.failed) and options.limit is None:
+    if derive:
+        suites = tuple(derive(selection.cut_down(suites, cases), options.limit))
+        cases = [case for suite in suites for case in cases_of(suite)]
+    elif not (options.model or options.task or options.failed) and options.limit is None:
         options, cases, deadline_s = _first_look(options, cases)
     elif options.limit is not None:
         cases = selection.sampled(cases, options.limit)
-    if derive:
-        suites = tuple(variant for suite in _cut_down(suites, cases) for variant in derive(suite))
-        cases = [case for suite in suites for case in cases_of(suite)]
     is_sampled = options.temperature or any(suite.conditions.temperature for suite in suites)
     if options.repeats > 1 and not (is_sampled or has_only_agents):
         log.warning("Repeats at temperature 0 will hardly differ. Set --temperature.")
@@ -240,12 +241,6 @@ def _suites(names: Sequence[str], loaded: Sequence[SuiteSpec]) -> tuple[SuiteSpe
         if first.name == second.name:
             raise InputError(f'two of the suites are named "{first.name}". Change one `name`.')
     return suites
-
-
-def _cut_down(suites: Sequence[SuiteSpec], cases: Sequence[Case]) -> Iterator[SuiteSpec]:
-    for suite in suites:
-        if tasks := tuple(case.spec for case in cases if case.suite == suite.name):
-            yield suite.model_copy(update={"tasks": tasks})
 
 
 def players_of(options: Options) -> dict[str, Player]:

@@ -15,7 +15,7 @@ from bench.runs.options import Options
 from bench.store import run_folder
 from bench.store.latest import run_path
 from bench.suites.case import Case
-from bench.suites.format import MISSING_TOOL
+from bench.suites.format import MISSING_TOOL, SuiteSpec
 from bench.suites.probes import MARK, source_of
 
 TaskName = tuple[str, str]  # the suite's name, and the task's id
@@ -78,6 +78,16 @@ def sampled(cases: Sequence[Case], limit: int) -> list[Case]:
     if len(chosen) == len(_own(cases)):  # nothing was cut, so a probe needs no task beside it
         return list(cases)
     return [case for case in cases if chosen & {_name(case), _source(case)}]
+
+
+def cut_down(suites: Sequence[SuiteSpec], cases: Sequence[Case]) -> list[SuiteSpec]:
+    """Each suite or variant with just the tasks that `cases` name, unless that leaves it none."""
+    names = set(map(_name, cases))
+    return [
+        suite.model_copy(update={"tasks": tasks})
+        for suite in suites
+        if (tasks := tuple(task for task in suite.tasks if (suite.name, task.id) in names))
+    ]
 
 
 def for_a_first_look(cases: Sequence[Case]) -> list[Case]:

@@ -3,11 +3,13 @@
 import json
 import random
 import sys
+from collections import defaultdict
 from pathlib import Path
 
 import pytest
 
 import bench
+from bench.ablation.plan import plan_ablation
 from tests.support import faulty
 from tests.support.loopback import Response
 from tests.support.running import MINE, cli
@@ -69,6 +71,34 @@ def test_a_model_that_fails_at_random_shows_no_effect(serve):
     found = success(ablate(serve(model(by_chance)), factor="descriptions"))
     assert set(found["verdict"]) == {"no clear difference"} and (found["effect"] != 0).any()
     assert ((found["low"] < 0) & (found["high"] > 0)).all()
+
+
+@pytest.mark.parametrize("factor", ["errors", "parallel-calls", "examples"])
+def test_a_limit_counts_only_tasks_that_the_factor_applies_to(factor):
+    def sample(limit):
+        given = {"suite": ["weather", "hotel"], "limit": limit, "dry_run": True}
+        variants = defaultdict(set)
+        for case in plan_ablation(OPTIONS | given, factor, (), {}).cases:
+            variants[case.variant].add((case.suite, case.spec.id))
+        original = variants.pop("original")
+        assert variants and all(tasks == original for tasks in variants.values())
+        return original
+
+    one, six = sample(1), sample(6)
+    assert (len(one), len(six)) == (1, 6) and one < six
+
+
+def test_an_edit_that_the_limit_leaves_out_is_refused():
+    task = {"user": "Hello.", "expect": {"calls": []}}
+    suite = {"name": "mine", "tools": [{"name": "ping", "description": "Ping."}]}
+    for name, second in (("mine", task), ("edited", task | {"user": "Hi."})):
+        tasks = [task | {"id": "a", "tags": ["x"]}, second | {"id": "b", "tags": ["y"]}]
+        Path(f"{name}.json").write_text(json.dumps(suite | {"tasks": tasks}))
+    given = OPTIONS | {"suite": "mine.json", "dry_run": True}
+    edit = None, (), {"edited": "edited.json"}
+    assert len(plan_ablation(given | {"limit": 2}, *edit).cases) == 4
+    with pytest.raises(bench.BenchError, match="nothing to measure"):
+        plan_ablation(given | {"limit": 1}, *edit)
 
 
 def test_the_terminal_and_the_report_give_each_effect(serve, capsys):

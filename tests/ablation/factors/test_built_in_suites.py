@@ -27,7 +27,7 @@ load = functools.cache(load_suite)
 
 @functools.cache
 def variants(suite, factor):
-    return {v.variant.rpartition("=")[2]: v for v in Ablation(factor)(load(suite))}
+    return {v.variant.rpartition("=")[2]: v for v in Ablation(factor)([load(suite)], None)}
 
 
 def requests_of(case):

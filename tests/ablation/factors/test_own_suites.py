@@ -73,7 +73,7 @@ def passed_by_a_perfect_model(serve, monkeypatch, variant, **options):
 def test_a_variant_of_travel_is_solved_by_its_solutions(serve, monkeypatch, factor, level):
     travel = load_suite("travel")
     few = travel.model_copy(update={"tasks": travel.tasks[:2]})
-    _, variant = Ablation(factor, [level])(few)
+    _, variant = Ablation(factor, [level])([few], None)
     assert passed_by_a_perfect_model(serve, monkeypatch, variant) == [True, True]
 
 
@@ -83,10 +83,10 @@ def test_a_check_knows_a_renamed_tool_by_its_original_name(serve, monkeypatch):
     checked["solution"] = [{"name": "show_logs", "arguments": {"job": "x"}}]
     suite = {"tools": [{"name": "show_logs", "parameters": JOB}], "tasks": [checked]}
     written("suite.yaml", json.dumps(suite))
-    _, opaque = Ablation("names", ["opaque"])(load_suite("suite.yaml"))
+    _, opaque = Ablation("names", ["opaque"])([load_suite("suite.yaml")], None)
     assert passed_by_a_perfect_model(serve, monkeypatch, opaque) == [True]
     with pytest.raises(NotApplicableError, match="has a check"):
-        Ablation("shape")(load_suite("suite.yaml"))
+        Ablation("shape")([load_suite("suite.yaml")], None)
 
 
 def test_a_false_claim_fails_whatever_the_tools_are_called():
