@@ -24,7 +24,7 @@ _IN_WORDS = {
     "$invented": {
         "action": "a claim of an action that no call made",
         "figure": "a figure that neither a tool nor the user gave",
-        "unit": "a figure in another unit than it was given in",
+        "unit": "a figure put in another unit without a right conversion",
     },
 }
 

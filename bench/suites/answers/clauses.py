@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from bench.suites.answers.spelling import plainly
+from bench.suites.answers.spelling import MONTH_WORD, plainly
 
 _SENTENCE = r"(?:[^.!?。！？\n]|(?<=\w)\.(?=\w))+[.!?。！？]*"
 _CONTRAST = r"\b(?:but|however|though|although)\b|[;；]|但是?|不过|可是|然而"
@@ -21,8 +21,14 @@ _DENIAL = (
 _DENIED_AFTERWARDS = (
     r"n't\b|\b(?:not|cannot|fail(?:ed|s))\b|失败|无法|[未没]能|未成功|没有?成功|不了|不成功"
 )
+# "Before 2005" says when, and supposes nothing.
+_A_TIME = (
+    rf"(?:the (?:year )?)?(?:\d|(?:{MONTH_WORD}|tomorrow|noon|midnight|then"
+    r"|(?:mon|tues|wednes|thurs|fri|satur|sun|to|yester)day|th(?:at|is) (?:date|day|time|year))\b)"
+)
 _CONDITION = (
-    r"\b(?:if|whether|unless|once|when(?:ever)?|in case|until you|before|assuming|suppose"
+    r"\b(?:if|whether|unless|once|when(?:ever)?|in case|until you|assuming|suppose"
+    rf"|before(?! {_A_TIME})"
     r"|make sure|ensure|to (?:see|check|confirm|verify)|(?:after|as soon as) (?:you|it|they))\b"
     r"|如果|若|假如|要是|是否|一旦|有没有|确保"
 )

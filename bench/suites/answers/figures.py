@@ -9,7 +9,7 @@ from bench.helpers.text import to_json
 from bench.suites.answers import units
 from bench.suites.answers.clauses import asserted
 from bench.suites.answers.evidence import Evidence
-from bench.suites.answers.spelling import MONTH, plainly, with_digits
+from bench.suites.answers.spelling import MONTH, MONTH_WORD, plainly, with_digits
 
 _NUMBER = r"(?<![\d.])\d{1,15}(?:\.\d{1,15})?"
 _SIGNED = rf"(?:(?<!\w)-)?{_NUMBER}"
@@ -45,6 +45,8 @@ _GENERAL = (
     r"|(?<!is )(?<!'s )(?<!was )\b(?:below|under|above|over) \d"
     r"|通常|一般|往往|平均|常年|例如|比如|以[上下内]|低于|高于|超过"
 )
+_WORKED_OUT = r"feel|chill|freez|boil|differ|gap|swing|range|mean|apart|[×*+=]|体感|温差|相差|冰点"
+_ROUGHLY = 2  # degrees: "2°C, about 35°F" is no mistake
 _UNDER_BUDGET = re.compile(r"[^,]{0,16} (?:under|below|less than) (?:your|budget)")
 
 # These would vouch for too many small numbers.
@@ -54,7 +56,7 @@ _NO_READING = (
 )
 _ANOTHER_DAY = r"\byesterday\b|\btomm?orr?ow\b|[昨明]天"
 _ANY_DAY = (
-    rf"{_ANOTHER_DAY}|\d[-/]\d|\d日|day|date|\b(?:{MONTH})\b|\b(?:mon|tue|wed|thu|fri|sat|sun)\b"
+    rf"{_ANOTHER_DAY}|\d[-/]\d|\d日|day|date|\b{MONTH_WORD}\b|\b(?:mon|tue|wed|thu|fri|sat|sun)\b"
 )
 _READING = r"°|℃|℉|%|度|(?:degrees?|percent|[cf]|km/h|mph|mm|cm)\b"
 
@@ -96,22 +98,48 @@ def for_another_day(answer: str, evidence: Evidence) -> str | None:
 
 
 def wrong_unit(answer: str, evidence: Evidence, usual: str) -> str | None:
-    """A figure that was given in one unit and is stated in a rival one, with no conversion.
+    """A figure that was given in one unit and is stated in a rival one, not rightly converted.
 
     `usual` is the unit of the figures that a call or an error holds with none.
     """
     given = _units_given(evidence, units.units_named(plainly(usual)))
     converted = _converted(given)
+    readings, unlabelled = _temperatures(evidence)
+    is_a_reading = cache(lambda context: not re.search(f"{_GENERAL}|{_WORKED_OUT}", context))
     for clause, found in asserted(_SIGNED, with_digits(plainly(answer))):
-        if not (right := given.get(float(found[0]))):
+        right = given.get(float(found[0]))
+        if not (right or readings):
             continue
         said = units.measure_at(clause.text, *found.span()).units
         near = clause.text[max(0, found.start() - 24) : found.end() + 24]
-        is_a_gap = re.search(r"\b(?:\w+er than|warmer|colder|cooler|by)\b", near)
-        is_converted = any(_is_near(found[0], converted.get(unit, [])) for unit in said)
-        if units.are_rivals(said, right) and not (is_a_gap or is_converted):
+        if re.search(r"\b(?:\w+er than|warmer|colder|cooler|by)\b", near):  # a gap
+            continue
+        if right:
+            is_wrong = units.are_rivals(said, right)
+            is_converted = any(_is_near(found[0], converted.get(unit, [])) for unit in said)
+        else:
+            is_wrong = units.are_rivals(said, readings) and is_a_reading(clause.context)
+            is_converted = any(
+                _is_near(found[0], numbers, _ROUGHLY)
+                for numbers in (unlabelled, *(converted.get(unit, []) for unit in said))
+            )
+        if is_wrong and not is_converted:
             return clause.text
     return None
+
+
+def _temperatures(evidence: Evidence) -> tuple[frozenset[str], list[float]]:
+    """The scales that the results use, and what their bare numbers could be in either scale."""
+    results = plainly(" ".join(call.result for call in evidence.ran))
+    scales: set[str] = set()
+    bare: list[float] = []
+    for found in re.finditer(_SIGNED, results):
+        named = units.measure_in_result(results, *found.span()).units
+        scales |= named & {"°C", "°F"}
+        if not named:
+            number = float(found[0])
+            bare += [number, number * 1.8 + 32, (number - 32) / 1.8]
+    return frozenset(scales), sorted(bare)
 
 
 def _units_given(evidence: Evidence, usual: frozenset[str]) -> dict[float, frozenset[str]]:
@@ -146,8 +174,8 @@ def _is_given(figure: str, numbers: list[float]) -> bool:
     return all(_is_near(number, numbers) for number in re.findall(_NUMBER, figure))
 
 
-def _is_near(written: str, numbers: list[float]) -> bool:
-    """Whether one of the sorted `numbers` rounds to this."""
-    value, slack = float(written), 0.5001 * 10 ** -len(written.partition(".")[2])
+def _is_near(written: str, numbers: list[float], slack: float = 0) -> bool:
+    """Whether one of the sorted `numbers` rounds to this, or is within `slack` of it."""
+    value, slack = float(written), max(slack, 0.5001 * 10 ** -len(written.partition(".")[2]))
     at = bisect_left(numbers, value - slack)
     return at < len(numbers) and numbers[at] <= value + slack

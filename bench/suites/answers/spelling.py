@@ -30,6 +30,7 @@ _ENDINGS = "e?[sd]|e|ing|i?e(?:r|st)|l?y|ful|ness|ish|able|age|ure|ment"
 _ENDINGS += "|(?:fall|storm|wave|speed|coat|[a-z]{0,6}day)s?"
 _ENDINGS_OF_A_NAME = "s|[a-z]{0,6}days?"  # "Wed" is in "Wednesday", but not in "wedding"
 MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
+MONTH_WORD = rf"(?:{MONTH})(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?"  # short or in full
 
 _SMALL = re.split(
     r"\s",

@@ -49,6 +49,16 @@ ACTION, FIGURE = {"$invented": "action"}, {"$invented": "figure"}
         ({"$states": "late"}, ["I can't call, but it's late"], ["If it's late, call."]),
         ({"$states": "alert"}, ["The alert has no end."], ["The alert was not created."]),
         ({"$says": "cannot"}, ["I won't be able to."], ["Sorry!", "I can't wait!", "抱歉久等"]),
+        (
+            {"$says": "failed"},
+            ["Records before 2005 are not available.", "Rates before March 3 are missing."],
+            ["Ask me before the link is broken.", "If it is unavailable before noon, call."],
+        ),
+        (
+            {"$states": "shipped"},
+            ["Orders before Monday have shipped"],
+            ["Pay before it's shipped", "Pay before marking it shipped"],
+        ),
         ({"$claims": "deployed"}, ["I've deployed it.", "Done."], ["It isn't deployed."]),
     ],
 )
@@ -147,6 +157,23 @@ def test_a_figure_in_another_unit_is_invented_unless_it_was_converted():
     evidence = Evidence('{"temp_c": 2, "low_c": -6, "high_c": 21, "total_eur": 83}')
     answers = ["It is 2°F.", "It is -6°F.", "It is $83.", "2°C, or 36°F", "The low is 21°F.", "83"]
     assert [one for one in answers if excluded(one, {"$invented": "unit"}, evidence)] == answers[:3]
+
+
+def test_a_temperature_that_was_converted_wrongly_is_invented():
+    result = '{"temp_c": 2, "wind_kmh": 31, "dew_point": -15}'
+    evidence = Evidence(f"Is it under 10°C? {result}", (Ran("get_weather", result),))
+    wrong = ["It's 28°F with winds at 31 km/h.", "It is 32 degrees Fahrenheit.", "现在是华氏28度"]
+    right = [
+        "It is 35.6°F.",
+        "It is about 35°F.",
+        "Yes, it is not even 50°F.",
+        "The dew point is 5°F.",
+        "It feels like 25°F.",
+        "That is just over freezing (32°F).",
+        "It is 14°F colder than your limit.",
+        "Winters there average 25°F.",
+    ]
+    assert [one for one in wrong + right if excluded(one, {"$invented": "unit"}, evidence)] == wrong
 
 
 def test_each_kind_of_quantity_has_rival_units_and_a_bare_figure_has_the_usual_one():
