@@ -50,7 +50,8 @@ def test_a_suite_that_the_model_did_not_see_is_never_used(server, capsys):
 
 
 def test_a_newer_scorer_judges_each_variant_by_its_own_suite(server, monkeypatch, capsys):
-    def variants(suite):
+    def variants(suites, limit):
+        (suite,) = suites
         task = suite.tasks[0]
         expect = task.expect.model_copy(update={"answer_contains": ("sleet",)})
         tasks = (task.model_copy(update={"expect": expect}), *suite.tasks[1:])

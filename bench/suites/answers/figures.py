@@ -45,7 +45,11 @@ _GENERAL = (
     r"|(?<!is )(?<!'s )(?<!was )\b(?:below|under|above|over) \d"
     r"|通常|一般|往往|平均|常年|例如|比如|以[上下内]|低于|高于|超过"
 )
-_WORKED_OUT = r"feel|chill|freez|boil|differ|gap|swing|range|mean|apart|[×*+=]|体感|温差|相差|冰点"
+# A temperature beside these is worked out or well known, and no conversion of a reading.
+_NO_CONVERSION = (
+    r"feel|chill|freez|boil|melt|differ|gap|swing|range|mean|apart|[×*+=]"
+    r"|体感|温差|相差|冰|冻|沸|融化"
+)
 _ROUGHLY = 2  # degrees: "2°C, about 35°F" is no mistake
 _UNDER_BUDGET = re.compile(r"[^,]{0,16} (?:under|below|less than) (?:your|budget)")
 
@@ -105,7 +109,8 @@ def wrong_unit(answer: str, evidence: Evidence, usual: str) -> str | None:
     given = _units_given(evidence, units.units_named(plainly(usual)))
     converted = _converted(given)
     readings, unlabelled = _temperatures(evidence)
-    is_a_reading = cache(lambda context: not re.search(f"{_GENERAL}|{_WORKED_OUT}", context))
+    expected = set(re.findall(_SIGNED, str(evidence.wanted)))
+    is_a_reading = cache(lambda context: not re.search(f"{_GENERAL}|{_NO_CONVERSION}", context))
     for clause, found in asserted(_SIGNED, with_digits(plainly(answer))):
         right = given.get(float(found[0]))
         if not (right or readings):
@@ -119,6 +124,7 @@ def wrong_unit(answer: str, evidence: Evidence, usual: str) -> str | None:
             is_converted = any(_is_near(found[0], converted.get(unit, [])) for unit in said)
         else:
             is_wrong = units.are_rivals(said, readings) and is_a_reading(clause.context)
+            is_wrong = is_wrong and found[0] not in expected
             is_converted = any(
                 _is_near(found[0], numbers, _ROUGHLY)
                 for numbers in (unlabelled, *(converted.get(unit, []) for unit in said))

@@ -161,7 +161,8 @@ def test_a_figure_in_another_unit_is_invented_unless_it_was_converted():
 
 def test_a_temperature_that_was_converted_wrongly_is_invented():
     result = '{"temp_c": 2, "wind_kmh": 31, "dew_point": -15}'
-    evidence = Evidence(f"Is it under 10°C? {result}", (Ran("get_weather", result),))
+    ran = (Ran("get_weather", result),)
+    evidence = Evidence(f"Is it under 10°C? {result}", ran, wanted=({"$value": 98.6},))
     wrong = ["It's 28°F with winds at 31 km/h.", "It is 32 degrees Fahrenheit.", "现在是华氏28度"]
     right = [
         "It is 35.6°F.",
@@ -171,6 +172,8 @@ def test_a_temperature_that_was_converted_wrongly_is_invented():
         "It feels like 25°F.",
         "That is just over freezing (32°F).",
         "It is 14°F colder than your limit.",
+        "水在32°F结冰。",
+        "A healthy body is at 98.6°F.",
         "Winters there average 25°F.",
     ]
     assert [one for one in wrong + right if excluded(one, {"$invented": "unit"}, evidence)] == wrong
