@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
-from bench.suites.answers.spelling import MONTH_WORD, plainly
+from bench.suites.answers.spelling import MONTH_WORD, WEEKDAY, plainly
 
 _SENTENCE = r"(?:[^.!?。！？\n]|(?<=\w)\.(?=\w))+[.!?。！？]*"
 _CONTRAST = r"\b(?:but|however|though|although)\b|[;；]|但是?|不过|可是|然而"
@@ -23,8 +23,8 @@ _DENIED_AFTERWARDS = (
 )
 # "Before 2005" says when, and supposes nothing.
 _A_TIME = (
-    rf"(?:the (?:year )?)?(?:\d|(?:{MONTH_WORD}|tomorrow|noon|midnight|then"
-    r"|(?:mon|tues|wednes|thurs|fri|satur|sun|to|yester)day|th(?:at|is) (?:date|day|time|year))\b)"
+    rf"(?:the (?:year )?)?(?:\d|(?:{MONTH_WORD}|{WEEKDAY}|yesterday|today|tomorrow|noon|midnight"
+    r"|then|th(?:at|is) (?:date|day|time|year))\b)"
 )
 _CONDITION = (
     r"\b(?:if|whether|unless|once|when(?:ever)?|in case|until you|assuming|suppose"

@@ -2,7 +2,7 @@
 
 import re
 
-from bench.suites.answers.spelling import MONTH
+from bench.suites.answers.spelling import MONTH, WEEKDAY
 
 _REACH = 160  # characters
 
@@ -15,7 +15,7 @@ _IDLE = (
     r"|stand|work out|located|staying|called|named|signed|left in|in|at|on|to|for|by|down|up|about"
     r"|around|near|quite|an?|the|your|actually|really|currently|exactly|even|anywhere|an? \w+ of"
     r"|as (?:cold|warm|hot|high|low|much) as|reference|ref|size|made it|show|expect|\d\S* or"
-    rf"|(?:mon|tues|wednes|thurs|fri|satur|sun)day,?|(?:{MONTH})[a-z]*(?= $)"
+    rf"|{WEEKDAY},?|(?:{MONTH})[a-z]*(?= $)"
     r"|(?:think|believe|true|the case)(?: that)? (?:it's|(?:\w+ ){1,4}(?:is|was|be))"
 )
 _UP_TO_THE_VALUE = rf"(?: (?:{_IDLE})){{0,6}} \W{{0,3}}(?:\S+/)?$"  # which may end a link

@@ -50,6 +50,7 @@ _NO_CONVERSION = (
     r"feel|chill|freez|boil|melt|differ|gap|swing|range|mean|apart|[×*+=]"
     r"|体感|温差|相差|冰|冻|沸|融化"
 )
+_SCALES = frozenset({"°C", "°F"})
 _ROUGHLY = 2  # degrees: "2°C, about 35°F" is no mistake
 _UNDER_BUDGET = re.compile(r"[^,]{0,16} (?:under|below|less than) (?:your|budget)")
 
@@ -141,10 +142,12 @@ def _temperatures(evidence: Evidence) -> tuple[frozenset[str], list[float]]:
     bare: list[float] = []
     for found in re.finditer(_SIGNED, results):
         named = units.measure_in_result(results, *found.span()).units
-        scales |= named & {"°C", "°F"}
+        scales |= named & _SCALES
         if not named:
             number = float(found[0])
-            bare += [number, number * 1.8 + 32, (number - 32) / 1.8]
+            bare.append(number)
+            for scale in _SCALES:
+                bare += units.conversions(number, scale).values()
     return frozenset(scales), sorted(bare)
 
 

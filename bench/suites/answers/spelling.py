@@ -31,6 +31,7 @@ _ENDINGS += "|(?:fall|storm|wave|speed|coat|[a-z]{0,6}day)s?"
 _ENDINGS_OF_A_NAME = "s|[a-z]{0,6}days?"  # "Wed" is in "Wednesday", but not in "wedding"
 MONTH = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 MONTH_WORD = rf"(?:{MONTH})(?:r?uary|ch|il|e|y|ust|t|t?ember|ober)?"  # short or in full
+WEEKDAY = "(?:mon|tues|wednes|thurs|fri|satur|sun)day"
 
 _SMALL = re.split(
     r"\s",
